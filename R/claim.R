@@ -1,0 +1,67 @@
+# What an interval or a set says of itself, and the stored format of results.
+
+storage_format <- 1L
+
+check_format <- function(format, arg) {
+  if (!identical(format, storage_format)) {
+    abort(
+      "input", "`", arg, "` has the storage format ", describe(format),
+      ", which this version of credconf cannot read.",
+      hint = "Update credconf."
+    )
+  }
+}
+
+#' The claim of a credible interval or set
+#' @param model String.
+#' @param level Number.
+#' @param scope String or `NULL`: what the level applies to.
+#' @noRd
+credible_claim <- function(model, level, scope = NULL) {
+  list(format = storage_format, kind = "credible", model = model, level = level, scope = scope)
+}
+
+#' @param claim The claim of the credible set that was enlarged.
+#' @param method String: one of `confidence_methods`.
+#' @param assumes String: what the proof needs of the data.
+#' @noRd
+confidence_claim <- function(claim, method, assumes) {
+  claim$kind <- "confidence"
+  c(claim, method = method, assumes = assumes)
+}
+
+enlarged_claim <- function(claim) {
+  claim[c("kind", "method", "assumes")] <- list("enlarged", NULL, NULL)
+  claim
+}
+
+#' @return Named character vector, for `format_fields()`.
+#' @noRd
+claim_fields <- function(claim) {
+  at_least <- paste(c("at least", format_level(claim$level), claim$scope), collapse = " ")
+  switch(claim$kind,
+    credible = c(Credibility = at_least, Coverage = "not guaranteed"),
+    enlarged = c(Coverage = "none claimed, as the radius was chosen by hand"),
+    confidence = c(
+      Coverage = paste0(at_least, ", finite-sample, whatever the prior"),
+      Assumes = claim$assumes
+    )
+  )
+}
+
+confidence_methods <- c("exact", "anytime", "theorem", "calibrated")
+
+#' @param fit A fit, whose `refusal()` method explains a method that it lacks.
+#' @noRd
+check_method <- function(method, fit) {
+  method <- check_choice(method, "method", confidence_methods)
+  reason <- refusal(fit, method)
+  if (!is.null(reason)) {
+    abort(
+      "unsupported", "`method = \"", method, "\"` does not exist for ", fit$model, ": ",
+      reason, ".",
+      hint = "Use `method = \"exact\"`, the default."
+    )
+  }
+  method
+}

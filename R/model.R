@@ -1,0 +1,97 @@
+# The contract between a model and the verbs that all models share.
+#
+# A model is a class with methods for coef(), nobs() and the generics below.
+# They get checked arguments: `rows` holds positions in coef(), and `alpha` is
+# the probability that one interval may leave out.
+
+#' @param class String: the model's class.
+#' @param model String: its name in print.
+#' @param ... Plain data, never functions or environments.
+#' @noRd
+new_fit <- function(class, model, ...) {
+  structure(
+    list(format = storage_format, model = model, ...),
+    class = c(class, "credconf_fit")
+  )
+}
+
+check_fit <- function(fit, arg = "fit") {
+  check_class(fit, arg, "credconf_fit", "a fit, as from `fit_sparse_means()`")
+  check_format(fit$format, arg)
+}
+
+#' @return Character vector: the names of `coef(fit)`.
+#' @noRd
+parameter_names <- function(fit) UseMethod("parameter_names")
+
+#' @return Number: the intervals among which a simultaneous level is shared.
+#' @noRd
+family_size <- function(fit) UseMethod("family_size")
+
+#' @return Numeric matrix: the equal-tailed lower and upper limits of `rows`.
+#' @noRd
+credible_limits <- function(fit, rows, alpha) UseMethod("credible_limits")
+
+#' Intervals with proved coverage, which need not contain the credible ones
+#' @return List of `limits`, as above, and `assumes`, a string.
+#' @noRd
+core_limits <- function(fit, rows, alpha, method) UseMethod("core_limits")
+
+#' @param claim From `credible_claim()`.
+#' @param metric String, or `NULL` for the model's default.
+#' @return A ball or a band.
+#' @noRd
+credible_region <- function(fit, claim, metric) UseMethod("credible_region")
+
+#' A set of the same shape as `credible` with proved coverage
+#' @return List of `assumes`, a string, and what `hull()` needs for that shape.
+#' @noRd
+core_region <- function(fit, credible, method, ...) UseMethod("core_region")
+
+#' @return String: why the model lacks a confidence method. `NULL` if it has it.
+#' @noRd
+refusal <- function(fit, method) UseMethod("refusal")
+
+#' @return Numeric matrix with a row for each draw.
+#' @noRd
+draw_posterior <- function(fit, n_draws, log) UseMethod("draw_posterior")
+
+#' @return From `new_test()`.
+#' @noRd
+test_null <- function(fit, null, ...) UseMethod("test_null")
+
+#' @param detail Flag: whether to add the slower fields of a summary.
+#' @return Named character vector, for `format_fields()`.
+#' @noRd
+fit_fields <- function(fit, detail) UseMethod("fit_fields")
+
+#' @return Named list of single values, for `glance()`.
+#' @noRd
+fit_figures <- function(fit) UseMethod("fit_figures")
+
+#' @return Data frame with `observed`, `estimate` (the posterior mean) and
+#'   `std.error` for `rows`, and then any probabilities of the model's own.
+#' @noRd
+parameter_table <- function(fit, rows) UseMethod("parameter_table")
+
+#' Plots order the parameters by a score; tables show those of largest size
+#' @return List of `score`, a numeric vector, and its `name`, a string.
+#' @noRd
+ranking <- function(fit) UseMethod("ranking")
+
+#' What `of` and `at` ask for
+#' @return An object with the interval and sampling methods above.
+#' @noRd
+derived_quantity <- function(fit, of, at) UseMethod("derived_quantity")
+
+#' @export
+derived_quantity.credconf_fit <- function(fit, of, at) {
+  abort("unsupported", "`of` and `at` have no meaning for ", fit$model, ".")
+}
+
+#' The fit itself, or the quantity that `of` and `at` derive from it
+#' @noRd
+select_quantity <- function(fit, of, at, arg = "fit") {
+  check_fit(fit, arg)
+  if (is.null(of) && is.null(at)) fit else derived_quantity(fit, of, at)
+}

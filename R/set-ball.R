@@ -1,0 +1,57 @@
+# The ball class.
+
+#' The distances that balls can use
+#'
+#' Each takes two numeric vectors and the scale of each coordinate. It skips
+#' coordinates that are missing or have an infinite scale.
+#' @noRd
+metrics <- list(
+  euclidean = list(
+    label = "Euclidean, in standard errors",
+    distance = function(x, y, scale) sqrt(sum(((x - y) / scale)^2, na.rm = TRUE))
+  )
+)
+
+#' @param center Named numeric vector.
+#' @param radius Number.
+#' @param metric String: a name in `metrics`.
+#' @param scale Numeric vector: one scale, or one for each coordinate.
+#' @noRd
+new_ball <- function(center, radius, metric, claim, scale = 1) {
+  structure(
+    list(center = center, radius = radius, metric = metric, scale = scale, claim = claim),
+    class = c("credconf_ball", "credconf_set")
+  )
+}
+
+#' @export
+hull.credconf_ball <- function(set, other) {
+  set$credible_radius <- min(set$credible_radius, set$radius)
+  set$radius <- max(set$radius, other$radius)
+  set
+}
+
+#' @export
+widened.credconf_ball <- function(set, radius) list(radius = set$radius + radius)
+
+#' @export
+covers.credconf_ball <- function(set, theta, ...) {
+  check_dots_empty(...)
+  center <- unname(set$center)
+  theta <- as_point(theta, names(set$center), "theta", needed = !is.na(center))
+  metrics[[set$metric]]$distance(theta, center, set$scale) <= set$radius
+}
+
+#' @export
+format.credconf_ball <- function(x, ...) {
+  details <- c(
+    metrics[[x$metric]]$label,
+    if (!is.null(x$credible_radius)) paste("credible radius", format_number(x$credible_radius))
+  )
+  format_fields(paste(x$claim$kind, "ball"), c(
+    Model = x$claim$model,
+    Center = paste("the posterior mean of", count_of(sum(!is.na(x$center)), "parameter")),
+    Radius = paste0(format_number(x$radius), " (", paste(details, collapse = "; "), ")"),
+    claim_fields(x$claim)
+  ))
+}

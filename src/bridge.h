@@ -1,0 +1,33 @@
+/* What every entry point needs to pass from R to the core and back. */
+#ifndef CC_BRIDGE_H
+#define CC_BRIDGE_H
+
+#include "core/runner.h"
+#include "core/status.h"
+
+#include <Rinternals.h>
+#include <stdint.h>
+
+/* Pass as a length to accept any. */
+#define ANY_LENGTH SIZE_MAX
+
+/* These recheck what R has validated: a fit can be edited or damaged. */
+const double *read_doubles(SEXP x, size_t length);
+double read_number(SEXP x);
+SEXP read_field(SEXP list, const char *name);
+
+/* From the results of core_context() and draw_seed() in R. */
+cc_runner read_runner(SEXP context);
+uint64_t read_seed(SEXP seed);
+
+/* Unprotected results. */
+SEXP new_doubles(size_t n);
+SEXP new_matrix(size_t rows, size_t columns);
+
+/* Freed when the call ends, by an interrupt or an error too. */
+void *new_workspace(size_t bytes);
+
+/* Raises the classed R error for any status but CC_OK. */
+void check_status(SEXP context, cc_status status);
+
+#endif

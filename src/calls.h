@@ -1,0 +1,26 @@
+/* The routines that R calls. `context` comes from core_context(). */
+#ifndef CC_CALLS_H
+#define CC_CALLS_H
+
+#include <Rinternals.h>
+
+/* call_shared.c */
+SEXP call_hull(SEXP first, SEXP second);
+SEXP call_lanes(SEXP context);
+
+/* call_sparse.c */
+SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context);
+SEXP call_beta_inclusion(SEXP log_factor, SEXP shapes, SEXP context);
+SEXP call_size_inclusion(SEXP log_factor, SEXP log_prior, SEXP context);
+SEXP call_size_posterior(SEXP log_factor, SEXP log_prior, SEXP context);
+SEXP call_size_log_evidence(SEXP log_factor, SEXP log_prior, SEXP context);
+SEXP call_sparse_sample(SEXP data, SEXP log_factor, SEXP log_prior, SEXP urn,
+                        SEXP n_draws, SEXP seed, SEXP context);
+SEXP call_marginal_cdf(SEXP data, SEXP at, SEXP context);
+SEXP call_marginal_quantile(SEXP data, SEXP below, SEXP above, SEXP context);
+SEXP call_pratt_intervals(SEXP data, SEXP alpha, SEXP context);
+SEXP call_distance_spread(SEXP data, SEXP context);
+SEXP call_risk_cgf(SEXP odds, SEXP lambda, SEXP k, SEXP context);
+SEXP call_risk_sums(SEXP data, SEXP odds, SEXP context);
+
+#endif

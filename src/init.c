@@ -1,0 +1,31 @@
+#include "calls.h"
+
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+/* The cast through void (*)(void) tells compilers that it is meant. */
+#define ROUTINE(name, n_arguments) {#name, (DL_FUNC)(void (*)(void))call_##name, n_arguments}
+
+static const R_CallMethodDef routines[] = {
+    ROUTINE(hull, 2),
+    ROUTINE(lanes, 1),
+    ROUTINE(slab_moments, 3),
+    ROUTINE(beta_inclusion, 3),
+    ROUTINE(size_inclusion, 3),
+    ROUTINE(size_posterior, 3),
+    ROUTINE(size_log_evidence, 3),
+    ROUTINE(sparse_sample, 7),
+    ROUTINE(marginal_cdf, 3),
+    ROUTINE(marginal_quantile, 4),
+    ROUTINE(pratt_intervals, 3),
+    ROUTINE(distance_spread, 2),
+    ROUTINE(risk_cgf, 4),
+    ROUTINE(risk_sums, 3),
+    {NULL, NULL, 0},
+};
+
+attribute_visible void R_init_credconf(DllInfo *dll) {
+  R_registerRoutines(dll, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(dll, FALSE);
+  R_forceSymbols(dll, TRUE);
+}
