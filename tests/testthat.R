@@ -1,0 +1,4 @@
+library(testthat)
+library(credconf)
+
+test_check("credconf")
