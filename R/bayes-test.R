@@ -35,9 +35,13 @@ bayes_test <- function(fit, null = NULL, ...) {
 new_test <- function(fit, null, log_bayes_factor, assumes) {
   structure(
     list(
-      format = storage_format, model = fit$model, null = null,
-      log_bayes_factor = log_bayes_factor, se = 0,
-      p_value = min(1, exp(log_bayes_factor)), assumes = assumes
+      format = storage_format,
+      model = fit$model,
+      null = null,
+      log_bayes_factor = log_bayes_factor,
+      se = 0,
+      p_value = min(1, exp(log_bayes_factor)),
+      assumes = assumes
     ),
     class = "credconf_test"
   )
@@ -46,19 +50,31 @@ new_test <- function(fit, null, log_bayes_factor, assumes) {
 #' @export
 format.credconf_test <- function(x, ...) {
   size <- abs(x$log_bayes_factor)
-  odds <- if (size < 700) format_number(exp(size)) else paste0("exp(", format_number(size), ")")
-  format_fields("Bayes test", c(
-    Model = x$model,
-    Null = x$null,
-    Evidence = paste0(
-      odds, " to 1 ", if (x$log_bayes_factor < 0) "against" else "for",
-      " the null (log Bayes factor ", format_number(x$log_bayes_factor), ")"
-    ),
-    `p-value` = paste0(
-      if (x$p_value < 1e-300) "below 1e-300" else format_number(x$p_value), ", finite-sample"
-    ),
-    Assumes = x$assumes
-  ))
+  odds <- if (size < 700) {
+    format_number(exp(size))
+  } else {
+    paste0("exp(", format_number(size), ")")
+  }
+  format_fields(
+    "Bayes test",
+    c(
+      Model = x$model,
+      Null = x$null,
+      Evidence = paste0(
+        odds,
+        " to 1 ",
+        if (x$log_bayes_factor < 0) "against" else "for",
+        " the null (log Bayes factor ",
+        format_number(x$log_bayes_factor),
+        ")"
+      ),
+      `p-value` = paste0(
+        if (x$p_value < 1e-300) "below 1e-300" else format_number(x$p_value),
+        ", finite-sample"
+      ),
+      Assumes = x$assumes
+    )
+  )
 }
 
 #' @export

@@ -5,7 +5,11 @@ storage_format <- 1L
 check_format <- function(format, arg) {
   if (!identical(format, storage_format)) {
     abort(
-      "input", "`", arg, "` has the storage format ", describe(format),
+      "input",
+      "`",
+      arg,
+      "` has the storage format ",
+      describe(format),
       ", which this version of credconf cannot read.",
       hint = "Update credconf."
     )
@@ -18,7 +22,13 @@ check_format <- function(format, arg) {
 #' @param scope String or `NULL`: what the level applies to.
 #' @noRd
 credible_claim <- function(model, level, scope = NULL) {
-  list(format = storage_format, kind = "credible", model = model, level = level, scope = scope)
+  list(
+    format = storage_format,
+    kind = "credible",
+    model = model,
+    level = level,
+    scope = scope
+  )
 }
 
 #' @param claim The claim of the credible set that was enlarged.
@@ -38,8 +48,12 @@ enlarged_claim <- function(claim) {
 #' @return Named character vector, for `format_fields()`.
 #' @noRd
 claim_fields <- function(claim) {
-  at_least <- paste(c("at least", format_level(claim$level), claim$scope), collapse = " ")
-  switch(claim$kind,
+  at_least <- paste(
+    c("at least", format_level(claim$level), claim$scope),
+    collapse = " "
+  )
+  switch(
+    claim$kind,
     credible = c(Credibility = at_least, Coverage = "not guaranteed"),
     enlarged = c(Coverage = "none claimed, as the radius was chosen by hand"),
     confidence = c(
@@ -58,8 +72,14 @@ check_method <- function(method, fit) {
   reason <- refusal(fit, method)
   if (!is.null(reason)) {
     abort(
-      "unsupported", "`method = \"", method, "\"` does not exist for ", fit$model, ": ",
-      reason, ".",
+      "unsupported",
+      "`method = \"",
+      method,
+      "\"` does not exist for ",
+      fit$model,
+      ": ",
+      reason,
+      ".",
       hint = "Use `method = \"exact\"`, the default."
     )
   }

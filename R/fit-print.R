@@ -26,9 +26,15 @@ summary.credconf_fit <- function(object, level = 0.95, n = 10, ...) {
   )
   structure(
     list(
-      format = storage_format, model = object$model,
-      fields = c(fit_fields(object, detail = TRUE), claim_fields(attr(intervals, "claim"))),
-      heading = prominent$heading, labels = rownames(intervals), table = table
+      format = storage_format,
+      model = object$model,
+      fields = c(
+        fit_fields(object, detail = TRUE),
+        claim_fields(attr(intervals, "claim"))
+      ),
+      heading = prominent$heading,
+      labels = rownames(intervals),
+      table = table
     ),
     class = "credconf_summary"
   )
@@ -56,7 +62,10 @@ format.credconf_fit <- function(x, n = 5, ...) {
   c(
     format_fields(paste("fit:", x$model), fit_fields(x, detail = FALSE)),
     prominent$heading,
-    format_parameters(parameter_table(x, prominent$rows), parameter_names(x)[prominent$rows])
+    format_parameters(
+      parameter_table(x, prominent$rows),
+      parameter_names(x)[prominent$rows]
+    )
   )
 }
 
@@ -82,8 +91,13 @@ prominent_rows <- function(fit, n) {
   list(
     rows = rows,
     heading = paste0(
-      "The ", format_count(length(rows)), " of ", format_count(total), " with the largest absolute ",
-      ranks$name, ":"
+      "The ",
+      format_count(length(rows)),
+      " of ",
+      format_count(total),
+      " with the largest absolute ",
+      ranks$name,
+      ":"
     )
   )
 }
@@ -92,12 +106,21 @@ prominent_rows <- function(fit, n) {
 #' @noRd
 format_parameters <- function(table, labels) {
   headings <- c(
-    observed = "observed", estimate = "mean", std.error = "sd", lower = "lower",
-    upper = "upper", credible_lower = "cred. lower", credible_upper = "cred. upper"
+    observed = "observed",
+    estimate = "mean",
+    std.error = "sd",
+    lower = "lower",
+    upper = "upper",
+    credible_lower = "cred. lower",
+    credible_upper = "cred. upper"
   )
   values <- as.matrix(table)
   has_units <- colnames(values) %in% names(headings)
-  widths <- if (is.null(table$upper)) 4 * max(table$std.error, 0, na.rm = TRUE) else table$upper - table$lower
+  widths <- if (is.null(table$upper)) {
+    4 * max(table$std.error, 0, na.rm = TRUE)
+  } else {
+    table$upper - table$lower
+  }
   cells <- format_resolved(values, 1)
   cells[, has_units] <- format_resolved(values[, has_units], widths)
   colnames(cells)[has_units] <- headings[colnames(values)[has_units]]

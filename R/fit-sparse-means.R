@@ -105,14 +105,21 @@ fit_sparse_means <- function(x, se = 1, size = NULL, slab = NULL) {
   if (missing(se)) {
     check_z_scores(usable(data$x, data))
   }
-  fit <- new_fit("credconf_sparse_means", "sparse normal means", n_used = n_used, size = size, slab = slab)
+  fit <- new_fit(
+    "credconf_sparse_means",
+    "sparse normal means",
+    n_used = n_used,
+    size = size,
+    slab = slab
+  )
   fit[names(data)] <- data
 
   moments <- slab_moments(fit)
   inclusion <- inclusion_given(fit, moments$log_factor)
   fit$expected_signals <- sum(inclusion)
   urn <- size_urn(size)
-  inclusion[fit$uninformed] <- (urn[1] + fit$expected_signals) / (sum(urn) + n_used)
+  inclusion[fit$uninformed] <- (urn[1] + fit$expected_signals) /
+    (sum(urn) + n_used)
   inclusion[fit$missing] <- NA
   fit$inclusion <- inclusion
   fit$mean <- inclusion * moments$mean
@@ -134,19 +141,28 @@ inclusion_given <- function(fit, log_factor) {
   if (fit$size$family == "beta_binomial") {
     .Call(C_beta_inclusion, log_factor, size_urn(fit$size), context)
   } else {
-    .Call(C_size_inclusion, log_factor, size_log_prior(fit$size, fit$n_used), context)
+    .Call(
+      C_size_inclusion,
+      log_factor,
+      size_log_prior(fit$size, fit$n_used),
+      context
+    )
   }
 }
 
 #' The signals and zeros that the prior adds in predicting a further mean
 #' @noRd
-size_urn <- function(size) if (size$family == "beta_binomial") c(size$a, size$b) else c(0, 0)
+size_urn <- function(size) {
+  if (size$family == "beta_binomial") c(size$a, size$b) else c(0, 0)
+}
 
 #' What the core needs to treat some rows one by one
 #' @noRd
 sparse_rows <- function(fit, rows) {
   list(
-    x = take(fit$x, rows), se = if (length(fit$se) > 1) take(fit$se, rows) else fit$se,
-    slab = fit$slab, inclusion = take(fit$inclusion, rows)
+    x = take(fit$x, rows),
+    se = if (length(fit$se) > 1) take(fit$se, rows) else fit$se,
+    slab = fit$slab,
+    inclusion = take(fit$inclusion, rows)
   )
 }

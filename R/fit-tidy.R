@@ -38,15 +38,20 @@ generics::glance
 #' @examplesIf requireNamespace("posterior", quietly = TRUE)
 #' summary(posterior::as_draws(fit))
 #' @export
-tidy.credconf_fit <- function(x, level = 0.95,
-                              conf.int = TRUE, conf.level = level, # nolint: object_name_linter.
-                              parm = NULL, ...) {
+tidy.credconf_fit <- function(
+  x,
+  level = 0.95,
+  conf.int = TRUE, # nolint: object_name_linter.
+  conf.level = level, # nolint: object_name_linter.
+  parm = NULL,
+  ...
+) {
   check_fit(x, "x")
   labels <- parameter_names(x)
   rows <- select_rows(parm, labels)
   table <- c(list(term = take(labels, rows)), parameter_table(x, rows))
   if (check_flag(conf.int, "conf.int")) {
-    intervals <- confint(x, parm, conf.level, ..., of = NULL)
+    intervals <- confint(x, parm, conf.level, ..., of = NULL, at = NULL)
     limits <- unname(plain(intervals))
     credible <- attr(intervals, "credible")
     table[c("conf.low", "conf.high", "cred.low", "cred.high")] <-

@@ -12,7 +12,8 @@
 #' The level of a single interval holds for a parameter chosen before seeing the
 #' data. To report the parameters that stand out, use `simultaneous = TRUE`.
 #'
-#' @param fit,object A fit, as from [fit_sparse_means()].
+#' @param fit A fit, as from [fit_sparse_means()].
+#' @param object The same.
 #' @param parm The parameters: a vector of names, of positions (negative to
 #'   leave them out) or of logical values. `NULL` means all.
 #' @param level A number strictly between 0 and 1.
@@ -36,19 +37,39 @@
 #' confint(fit)
 #' confint(fit, "d", level = 0.99, simultaneous = TRUE)
 #' @export
-credible_interval <- function(fit, parm = NULL, level = 0.95, simultaneous = FALSE,
-                              of = NULL, at = NULL) {
-  request <- interval_request(select_quantity(fit, of, at), parm, level, simultaneous)
+credible_interval <- function(
+  fit,
+  parm = NULL,
+  level = 0.95,
+  simultaneous = FALSE,
+  of = NULL,
+  at = NULL
+) {
+  request <- interval_request(
+    select_quantity(fit, of, at),
+    parm,
+    level,
+    simultaneous
+  )
   new_interval(
     credible_limits(request$target, request$rows, request$alpha),
-    request$labels, request$claim
+    request$labels,
+    request$claim
   )
 }
 
 #' @rdname credible_interval
 #' @export
-confint.credconf_fit <- function(object, parm = NULL, level = 0.95, method = "exact",
-                                 simultaneous = FALSE, of = NULL, at = NULL, ...) {
+confint.credconf_fit <- function(
+  object,
+  parm = NULL,
+  level = 0.95,
+  method = "exact",
+  simultaneous = FALSE,
+  of = NULL,
+  at = NULL,
+  ...
+) {
   check_dots_empty(...)
   target <- select_quantity(object, of, at, "object")
   request <- interval_request(target, parm, level, simultaneous)
@@ -56,8 +77,10 @@ confint.credconf_fit <- function(object, parm = NULL, level = 0.95, method = "ex
   core <- core_limits(target, request$rows, request$alpha, method)
   credible <- credible_limits(target, request$rows, request$alpha)
   new_interval(
-    .Call(C_hull, core$limits, credible), request$labels,
-    confidence_claim(request$claim, method, core$assumes), credible
+    .Call(C_hull, core$limits, credible),
+    request$labels,
+    confidence_claim(request$claim, method, core$assumes),
+    credible
   )
 }
 
@@ -69,9 +92,16 @@ interval_request <- function(target, parm, level, simultaneous) {
   labels <- parameter_names(target)
   rows <- select_rows(parm, labels)
   sharers <- if (simultaneous) family_size(target) else 1
-  scope <- if (sharers > 1) paste("for all", format_count(sharers), "at once") else "for each"
+  scope <- if (sharers > 1) {
+    paste("for all", format_count(sharers), "at once")
+  } else {
+    "for each"
+  }
   list(
-    target = target, rows = rows, labels = take(labels, rows),
-    alpha = (1 - level) / sharers, claim = credible_claim(target$model, level, scope)
+    target = target,
+    rows = rows,
+    labels = take(labels, rows),
+    alpha = (1 - level) / sharers,
+    claim = credible_claim(target$model, level, scope)
   )
 }

@@ -7,8 +7,10 @@
 #' @noRd
 new_interval <- function(limits, labels, claim, credible = NULL) {
   attributes(limits) <- list(
-    dim = dim(limits), dimnames = list(labels, c("lower", "upper")),
-    claim = claim, credible = credible,
+    dim = dim(limits),
+    dimnames = list(labels, c("lower", "upper")),
+    claim = claim,
+    credible = credible,
     class = c("credconf_interval", "matrix", "array")
   )
   limits
@@ -58,7 +60,10 @@ format.credconf_interval <- function(x, n = 10, ...) {
   n <- check_number(n, "n", 0, Inf, whole = TRUE)
   shown <- interval_columns(x, seq_len(min(n, nrow(x))))
   c(
-    format_fields(paste(claim$kind, "intervals"), c(Model = claim$model, claim_fields(claim))),
+    format_fields(
+      paste(claim$kind, "intervals"),
+      c(Model = claim$model, claim_fields(claim))
+    ),
     format_table(format_resolved(shown, shown[, 2] - shown[, 1]), nrow(x))
   )
 }

@@ -22,7 +22,13 @@
 #' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
 #' ggplot2::autoplot(fit)
 #' @export
-plot.credconf_fit <- function(x, parm = NULL, level = 0.95, simultaneous = FALSE, ...) {
+plot.credconf_fit <- function(
+  x,
+  parm = NULL,
+  level = 0.95,
+  simultaneous = FALSE,
+  ...
+) {
   draw_chart(fit_chart(x, parm, level, simultaneous), ...)
   invisible(x)
 }
@@ -30,8 +36,15 @@ plot.credconf_fit <- function(x, parm = NULL, level = 0.95, simultaneous = FALSE
 #' @export
 plot.credconf_interval <- function(x, ...) {
   limits <- unname(plain(x))
-  layout <- chart_layout(limits[, 1] / 2 + limits[, 2] / 2, "midpoint", rownames(x))
-  draw_chart(new_chart(layout, interval_columns(x, layout$rows), attr(x, "claim")), ...)
+  layout <- chart_layout(
+    limits[, 1] / 2 + limits[, 2] / 2,
+    "midpoint",
+    rownames(x)
+  )
+  draw_chart(
+    new_chart(layout, interval_columns(x, layout$rows), attr(x, "claim")),
+    ...
+  )
   invisible(x)
 }
 
@@ -40,12 +53,18 @@ fit_chart <- function(fit, parm, level, simultaneous) {
   labels <- parameter_names(fit)
   rows <- select_rows(parm, labels)
   ranks <- ranking(fit)
-  layout <- chart_layout(take(ranks$score, rows), ranks$name, take(labels, rows))
+  layout <- chart_layout(
+    take(ranks$score, rows),
+    ranks$name,
+    take(labels, rows)
+  )
   shown <- rows[layout$rows]
   intervals <- confint(fit, shown, level, simultaneous = simultaneous)
   table <- parameter_table(fit, shown)
   new_chart(
-    layout, interval_columns(intervals), attr(intervals, "claim"),
+    layout,
+    interval_columns(intervals),
+    attr(intervals, "claim"),
     list(Observed = table$observed, `Posterior mean` = table$estimate)
   )
 }
@@ -60,18 +79,34 @@ chart_layout <- function(score, name, labels) {
   }
   if (length(score) <= 40 || all(is.na(score))) {
     rows <- seq_len(min(length(score), 40))
-    return(list(rows = rows, ticks = rows, labels = labels[rows], title = "", named = TRUE))
+    return(list(
+      rows = rows,
+      ticks = rows,
+      labels = labels[rows],
+      title = "",
+      named = TRUE
+    ))
   }
   sorted <- order(score, na.last = if (anyNA(score)) NA else TRUE)
   n <- length(sorted)
   ranks <- thinned_ranks(n, 100)
   ticks <- unique(round(seq(1, length(ranks), length.out = 7)))
   list(
-    rows = sorted[ranks], ticks = ticks, labels = format_count(ranks[ticks]), named = FALSE,
+    rows = sorted[ranks],
+    ticks = ticks,
+    labels = format_count(ranks[ticks]),
+    named = FALSE,
     title = paste0(
-      "Rank by ", name,
+      "Rank by ",
+      name,
       if (length(ranks) < length(score)) {
-        paste0(" (", length(ranks), " of ", format_count(length(score)), " shown)")
+        paste0(
+          " (",
+          length(ranks),
+          " of ",
+          format_count(length(score)),
+          " shown)"
+        )
       }
     )
   )
@@ -93,23 +128,36 @@ thinned_ranks <- function(n, most) {
 #' @noRd
 new_chart <- function(layout, limits, claim, points = list()) {
   outer <- unname(limits[, 1:2, drop = FALSE])
-  bars <- if (ncol(limits) > 2) list(outer, unname(limits[, 3:4, drop = FALSE])) else list(outer)
+  bars <- if (ncol(limits) > 2) {
+    list(outer, unname(limits[, 3:4, drop = FALSE]))
+  } else {
+    list(outer)
+  }
   values <- c(limits, unlist(points))
   values <- values[is.finite(values)]
-  c(layout, list(
-    bars = bars, layers = claim_layers(claim), points = points,
-    shapes = c(4, 16)[seq_along(points)],
-    ylim = if (length(values) > 0) range(values) else c(-1, 1),
-    main = claim_title(claim, "intervals")
-  ))
+  c(
+    layout,
+    list(
+      bars = bars,
+      layers = claim_layers(claim),
+      points = points,
+      shapes = c(4, 16)[seq_along(points)],
+      ylim = if (length(values) > 0) range(values) else c(-1, 1),
+      main = claim_title(claim, "intervals")
+    )
+  )
 }
 
 draw_chart <- function(chart, ...) {
   x <- seq_along(chart$rows)
   new_canvas(
     list(
-      xlim = c(0.5, max(x) + 0.5), ylim = chart$ylim, xaxt = "n", main = chart$main,
-      xlab = chart$title, ylab = "Parameter"
+      xlim = c(0.5, max(x) + 0.5),
+      ylim = chart$ylim,
+      xaxt = "n",
+      main = chart$main,
+      xlab = chart$title,
+      ylab = "Parameter"
     ),
     ...
   )
@@ -120,12 +168,21 @@ draw_chart <- function(chart, ...) {
   for (i in seq_along(chart$bars)) {
     y <- pmin(pmax(chart$bars[[i]], min(edge)), max(edge))
     graphics::rect(
-      x - half_width, y[, 1], x + half_width, y[, 2],
-      col = chart$layers[i], border = if (i == length(chart$bars)) chart$layers[i] else NA
+      x - half_width,
+      y[, 1],
+      x + half_width,
+      y[, 2],
+      col = chart$layers[i],
+      border = if (i == length(chart$bars)) chart$layers[i] else NA
     )
   }
   for (i in seq_along(chart$points)) {
-    graphics::points(x, chart$points[[i]], pch = chart$shapes[i], cex = if (chart$named) 0.9 else 0.5)
+    graphics::points(
+      x,
+      chart$points[[i]],
+      pch = chart$shapes[i],
+      cex = if (chart$named) 0.9 else 0.5
+    )
   }
   draw_legend(chart$layers, names(chart$points), chart$shapes)
 }
@@ -135,14 +192,19 @@ draw_chart <- function(chart, ...) {
 draw_labels <- function(chart) {
   labels <- chart$labels
   room <- graphics::par("pin")[1] / length(labels)
-  upright <- chart$named && max(graphics::strwidth(labels, "inches")) > 0.8 * room
+  upright <- chart$named &&
+    max(graphics::strwidth(labels, "inches")) > 0.8 * room
   if (upright) {
     labels <- shortened(labels, 11)
   }
   graphics::axis(
-    1, chart$ticks, labels,
-    las = if (upright) 2 else 1, cex.axis = if (upright) 0.7 else 1,
-    gap.axis = if (upright) -1 else 0.5, col = "grey60"
+    1,
+    chart$ticks,
+    labels,
+    las = if (upright) 2 else 1,
+    cex.axis = if (upright) 0.7 else 1,
+    gap.axis = if (upright) -1 else 0.5,
+    col = "grey60"
   )
 }
 
@@ -154,28 +216,54 @@ shortened <- function(labels, width) {
 
 #' @rdname plot.credconf_fit
 #' @exportS3Method ggplot2::autoplot
-autoplot.credconf_fit <- function(object, parm = NULL, level = 0.95, simultaneous = FALSE, ...) {
+autoplot.credconf_fit <- function(
+  object,
+  parm = NULL,
+  level = 0.95,
+  simultaneous = FALSE,
+  ...
+) {
   check_dots_empty(...)
   chart <- fit_chart(object, parm, level, simultaneous)
   x <- seq_along(chart$rows)
   stacked <- function(names) factor(rep(names, each = length(x)), names)
   limits <- do.call(rbind, chart$bars)
   bars <- data.frame(
-    xmin = x - 0.38, xmax = x + 0.38, ymin = limits[, 1], ymax = limits[, 2],
+    xmin = x - 0.38,
+    xmax = x + 0.38,
+    ymin = limits[, 1],
+    ymax = limits[, 2],
     fill = stacked(names(chart$layers))
   )
-  points <- data.frame(x, y = unlist(chart$points, use.names = FALSE), shape = stacked(names(chart$points)))
+  points <- data.frame(
+    x,
+    y = unlist(chart$points, use.names = FALSE),
+    shape = stacked(names(chart$points))
+  )
   # Each column is named for the aesthetic that it sets.
   mapping <- function(data) do.call(ggplot2::aes, sapply(names(data), as.name))
   ggplot2::ggplot() +
     ggplot2::geom_rect(mapping(bars), bars, na.rm = TRUE) +
-    ggplot2::geom_point(mapping(points), points, size = if (chart$named) 2 else 0.8, na.rm = TRUE) +
+    ggplot2::geom_point(
+      mapping(points),
+      points,
+      size = if (chart$named) 2 else 0.8,
+      na.rm = TRUE
+    ) +
     ggplot2::scale_fill_manual(values = chart$layers) +
     ggplot2::scale_shape_manual(values = chart$shapes) +
     ggplot2::scale_x_continuous(
-      breaks = chart$ticks, labels = chart$labels, minor_breaks = NULL,
+      breaks = chart$ticks,
+      labels = chart$labels,
+      minor_breaks = NULL,
       guide = ggplot2::guide_axis(angle = if (chart$named) 90 else 0)
     ) +
-    ggplot2::labs(title = chart$main, x = chart$title, y = "Parameter", fill = NULL, shape = NULL) +
+    ggplot2::labs(
+      title = chart$main,
+      x = chart$title,
+      y = "Parameter",
+      fill = NULL,
+      shape = NULL
+    ) +
     ggplot2::theme(legend.position = "top")
 }

@@ -22,16 +22,29 @@ plot.credconf_ball <- function(x, ...) {
   extent <- c(-1, 1) * x$radius
   new_canvas(
     list(
-      xlim = extent, ylim = extent, asp = 1, yaxt = "n", ylab = "",
+      xlim = extent,
+      ylim = extent,
+      asp = 1,
+      yaxt = "n",
+      ylab = "",
       main = claim_title(x$claim, "ball"),
-      xlab = paste0("Distance from the center (", metrics[[x$metric]]$label, ")")
+      xlab = paste0(
+        "Distance from the center (",
+        metrics[[x$metric]]$label,
+        ")"
+      )
     ),
     ...
   )
   layers <- claim_layers(x$claim)
   turn <- seq(0, 2, length.out = 361)
   for (i in seq_along(radii)) {
-    graphics::polygon(radii[i] * cospi(turn), radii[i] * sinpi(turn), col = layers[i], border = NA)
+    graphics::polygon(
+      radii[i] * cospi(turn),
+      radii[i] * sinpi(turn),
+      col = layers[i],
+      border = NA
+    )
   }
   graphics::points(0, 0, pch = 16)
   draw_legend(layers, "Posterior mean", 16)
@@ -43,8 +56,11 @@ plot.credconf_ball <- function(x, ...) {
 plot.credconf_band <- function(x, ...) {
   new_canvas(
     list(
-      xlim = range(x$knots), ylim = c(0, 1), main = claim_title(x$claim, "band"),
-      xlab = "Value", ylab = "Distribution function"
+      xlim = range(x$knots),
+      ylim = c(0, 1),
+      main = claim_title(x$claim, "band"),
+      xlab = "Value",
+      ylab = "Distribution function"
     ),
     ...
   )
@@ -66,7 +82,9 @@ draw_steps <- function(knots, lower, upper, colour) {
   ends <- c(min(edge, knots[1]), knots, max(edge, knots[length(knots)]))
   x <- rbind(ends[first], ends[last + 1])
   graphics::polygon(
-    c(x, rev(x)), c(rep(lower[first], each = 2), rev(rep(upper[last], each = 2))),
-    col = colour, border = NA
+    c(x, rev(x)),
+    c(rep(lower[first], each = 2), rev(rep(upper[last], each = 2))),
+    col = colour,
+    border = NA
   )
 }

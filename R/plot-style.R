@@ -12,17 +12,32 @@ claim_title <- function(claim, noun) {
   if (claim$kind == "enlarged") {
     return(paste("Enlarged", noun))
   }
-  paste(c(format_level(claim$level), claim$kind, noun, setdiff(claim$scope, "for each")), collapse = " ")
+  paste(
+    c(
+      format_level(claim$level),
+      claim$kind,
+      noun,
+      setdiff(claim$scope, "for each")
+    ),
+    collapse = " "
+  )
 }
 
 #' An empty plot, with room above it for `draw_legend()`
 #' @param defaults List of arguments of `plot.default()`, which `...` overrides.
 #' @noRd
 new_canvas <- function(defaults, ...) {
-  settings <- c(list(x = NA, type = "n", bty = "n", las = 1, fg = "grey60"), defaults)
+  settings <- c(
+    list(x = NA, type = "n", bty = "n", las = 1, fg = "grey60"),
+    defaults
+  )
   given <- list(...)
   settings[names(given)] <- given
-  do.call(graphics::plot.default, settings[names(settings) != "main"], quote = TRUE)
+  do.call(
+    graphics::plot.default,
+    settings[names(settings) != "main"],
+    quote = TRUE
+  )
   graphics::title(settings$main, line = 2.2)
 }
 
@@ -32,12 +47,20 @@ new_canvas <- function(defaults, ...) {
 #' @noRd
 draw_legend <- function(layers, points = NULL, shapes = NULL) {
   labels <- c(rev(names(layers)), points)
+  widths <- graphics::strwidth(paste0(labels, "  "), cex = 0.85)
   graphics::legend(
-    graphics::grconvertX(0.5, "npc"), graphics::grconvertY(1, "npc"), labels,
+    graphics::grconvertX(0.5, "npc"),
+    graphics::grconvertY(1, "npc"),
+    labels,
     pch = c(rep(15, length(layers)), shapes),
     col = c(rev(layers), rep("black", length(points))),
     pt.cex = rep(c(1.8, 0.9), c(length(layers), length(points))),
-    text.width = graphics::strwidth(paste0(labels, "  "), cex = 0.85),
-    xjust = 0.5, yjust = 0, horiz = TRUE, bty = "n", xpd = NA, cex = 0.85
+    text.width = if (getRversion() >= "4.2") widths else max(widths),
+    xjust = 0.5,
+    yjust = 0,
+    horiz = TRUE,
+    bty = "n",
+    xpd = NA,
+    cex = 0.85
   )
 }

@@ -19,7 +19,13 @@
 #' draws <- sample_posterior(fit, 1e4)
 #' mean(draws[, "b"] != 0 & draws[, "c"] != 0)
 #' @export
-sample_posterior <- function(fit, n_draws = 1000, of = NULL, at = NULL, log = FALSE) {
+sample_posterior <- function(
+  fit,
+  n_draws = 1000,
+  of = NULL,
+  at = NULL,
+  log = FALSE
+) {
   target <- select_quantity(fit, of, at)
   n_draws <- check_number(n_draws, "n_draws", 1, Inf, whole = TRUE)
   log <- check_flag(log, "log")

@@ -8,7 +8,9 @@
 metrics <- list(
   euclidean = list(
     label = "Euclidean, in standard errors",
-    distance = function(x, y, scale) sqrt(sum(((x - y) / scale)^2, na.rm = TRUE))
+    distance = function(x, y, scale) {
+      sqrt(sum(((x - y) / scale)^2, na.rm = TRUE))
+    }
   )
 )
 
@@ -19,7 +21,13 @@ metrics <- list(
 #' @noRd
 new_ball <- function(center, radius, metric, claim, scale = 1) {
   structure(
-    list(center = center, radius = radius, metric = metric, scale = scale, claim = claim),
+    list(
+      center = center,
+      radius = radius,
+      metric = metric,
+      scale = scale,
+      claim = claim
+    ),
     class = c("credconf_ball", "credconf_set")
   )
 }
@@ -32,7 +40,9 @@ hull.credconf_ball <- function(set, other) {
 }
 
 #' @export
-widened.credconf_ball <- function(set, radius) list(radius = set$radius + radius)
+widened.credconf_ball <- function(set, radius) {
+  list(radius = set$radius + radius)
+}
 
 #' @export
 covers.credconf_ball <- function(set, theta, ...) {
@@ -46,12 +56,25 @@ covers.credconf_ball <- function(set, theta, ...) {
 format.credconf_ball <- function(x, ...) {
   details <- c(
     metrics[[x$metric]]$label,
-    if (!is.null(x$credible_radius)) paste("credible radius", format_number(x$credible_radius))
+    if (!is.null(x$credible_radius)) {
+      paste("credible radius", format_number(x$credible_radius))
+    }
   )
-  format_fields(paste(x$claim$kind, "ball"), c(
-    Model = x$claim$model,
-    Center = paste("the posterior mean of", count_of(sum(!is.na(x$center)), "parameter")),
-    Radius = paste0(format_number(x$radius), " (", paste(details, collapse = "; "), ")"),
-    claim_fields(x$claim)
-  ))
+  format_fields(
+    paste(x$claim$kind, "ball"),
+    c(
+      Model = x$claim$model,
+      Center = paste(
+        "the posterior mean of",
+        count_of(sum(!is.na(x$center)), "parameter")
+      ),
+      Radius = paste0(
+        format_number(x$radius),
+        " (",
+        paste(details, collapse = "; "),
+        ")"
+      ),
+      claim_fields(x$claim)
+    )
+  )
 }

@@ -52,11 +52,16 @@ evaluate_cdf <- function(cdf, at, arg) {
     abort_argument(cdf, arg, "a distribution function, such as `pnorm`")
   }
   p <- cdf(at)
-  valid <- is.numeric(p) && length(p) == length(at) && !anyNA(p) &&
+  valid <- is.numeric(p) &&
+    length(p) == length(at) &&
+    !anyNA(p) &&
     all(diff(c(0, p, 1)) >= -1e-12)
   if (!valid) {
     abort(
-      "input", "`", arg, "` must give one probability for each point, and never decrease.",
+      "input",
+      "`",
+      arg,
+      "` must give one probability for each point, and never decrease.",
       hint = "Give a vectorised distribution function, such as `pnorm`, not a density."
     )
   }
@@ -66,14 +71,23 @@ evaluate_cdf <- function(cdf, at, arg) {
 #' @export
 format.credconf_band <- function(x, ...) {
   mean_width <- function(lower, upper) format_number(mean(upper - lower))
-  format_fields(paste(x$claim$kind, "band"), c(
-    Model = x$claim$model,
-    Width = paste0(
-      mean_width(x$lower, x$upper), " on average, over ", count_of(length(x$lower), "step"),
-      if (!is.null(x$credible_lower)) {
-        paste0(" (credible width ", mean_width(x$credible_lower, x$credible_upper), ")")
-      }
-    ),
-    claim_fields(x$claim)
-  ))
+  format_fields(
+    paste(x$claim$kind, "band"),
+    c(
+      Model = x$claim$model,
+      Width = paste0(
+        mean_width(x$lower, x$upper),
+        " on average, over ",
+        count_of(length(x$lower), "step"),
+        if (!is.null(x$credible_lower)) {
+          paste0(
+            " (credible width ",
+            mean_width(x$credible_lower, x$credible_upper),
+            ")"
+          )
+        }
+      ),
+      claim_fields(x$claim)
+    )
+  )
 }

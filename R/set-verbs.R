@@ -37,7 +37,13 @@ credible_set <- function(fit, level = 0.95, metric = NULL) {
 
 #' @rdname credible_set
 #' @export
-confidence_set <- function(fit, level = 0.95, metric = NULL, method = "exact", ...) {
+confidence_set <- function(
+  fit,
+  level = 0.95,
+  metric = NULL,
+  method = "exact",
+  ...
+) {
   check_fit(fit)
   method <- check_method(method, fit)
   credible <- credible_set(fit, level, metric)
@@ -99,7 +105,8 @@ enlarge.credconf_interval <- function(set, radius) {
   check_elements(radius, is.na(radius) | radius < 0, "radius", "non-negative")
   credible <- attr(set, "credible")
   new_interval(
-    cbind(set[, "lower"] - radius, set[, "upper"] + radius), rownames(set),
+    cbind(set[, "lower"] - radius, set[, "upper"] + radius),
+    rownames(set),
     enlarged_claim(attr(set, "claim")),
     if (is.null(credible)) unname(plain(set)) else credible
   )
@@ -136,15 +143,24 @@ covers.credconf_interval <- function(set, theta, each = FALSE, ...) {
   limits <- unname(plain(set))
   theta <- as_point(theta, rownames(set), "theta", needed = !is.na(limits[, 1]))
   inside <- limits[, 1] <= theta & theta <= limits[, 2]
-  if (each) stats::setNames(inside, rownames(set)) else all(inside, na.rm = TRUE)
+  if (each) {
+    stats::setNames(inside, rownames(set))
+  } else {
+    all(inside, na.rm = TRUE)
+  }
 }
 
 check_set <- function(set) {
   check_class(
-    set, "set", c("credconf_interval", "credconf_set"),
+    set,
+    "set",
+    c("credconf_interval", "credconf_set"),
     "intervals or a set, as from `confint()` or `confidence_set()`"
   )
-  check_format((if (is.list(set)) set$claim else attr(set, "claim"))$format, "set")
+  check_format(
+    (if (is.list(set)) set$claim else attr(set, "claim"))$format,
+    "set"
+  )
 }
 
 #' One number for each of the parameters called `labels`
@@ -154,8 +170,14 @@ as_point <- function(x, labels, arg, needed = TRUE) {
   x <- as_numbers(x, arg)
   if (length(x) != length(labels)) {
     abort(
-      "input", "`", arg, "` must have ", count_of(length(labels), "value"),
-      ", one for each parameter, not ", format_count(length(x)), "."
+      "input",
+      "`",
+      arg,
+      "` must have ",
+      count_of(length(labels), "value"),
+      ", one for each parameter, not ",
+      format_count(length(x)),
+      "."
     )
   }
   x <- align_names(x, labels, arg)

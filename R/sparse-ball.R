@@ -3,8 +3,16 @@
 
 #' @export
 credible_region.credconf_sparse_means <- function(fit, claim, metric) {
-  metric <- check_choice(if (is.null(metric)) "euclidean" else metric, "metric", "euclidean")
-  spread <- .Call(C_distance_spread, fit, core_context("Measuring the posterior"))
+  metric <- check_choice(
+    if (is.null(metric)) "euclidean" else metric,
+    "metric",
+    "euclidean"
+  )
+  spread <- .Call(
+    C_distance_spread,
+    fit,
+    core_context("Measuring the posterior")
+  )
   variance <- spread$within + signal_sum_variance(fit, spread$gain)
   radius_sq <- spread$mean + sqrt(variance * claim$level / (1 - claim$level))
   new_ball(coef(fit), sqrt(radius_sq), metric, claim, scale = fit$se)
@@ -22,12 +30,20 @@ signal_sum_variance <- function(fit, gain) {
   }
   step <- 1e-4 / max(-min(gain), gain, size / 100)
   log_factor <- slab_moments(fit)$log_factor
-  tilted_mean <- function(by) sum(gain * inclusion_given(fit, log_factor + by * gain))
+  tilted_mean <- function(by) {
+    sum(gain * inclusion_given(fit, log_factor + by * gain))
+  }
   max(0, (tilted_mean(step) - tilted_mean(-step)) / (2 * step))
 }
 
 #' @export
-core_region.credconf_sparse_means <- function(fit, credible, method, ..., max_signals = NULL) {
+core_region.credconf_sparse_means <- function(
+  fit,
+  credible,
+  method,
+  ...,
+  max_signals = NULL
+) {
   check_dots_empty(...)
   alpha <- 1 - credible$claim$level
   alarm <- alpha / 1000 # for each check of an assumption
@@ -37,9 +53,19 @@ core_region.credconf_sparse_means <- function(fit, credible, method, ..., max_si
   if (is.null(max_signals)) {
     rules <- adaptive_rules(fit$n_used, alpha - alarm)
   } else {
-    max_signals <- check_number(max_signals, "max_signals", 0, Inf, whole = TRUE)
+    max_signals <- check_number(
+      max_signals,
+      "max_signals",
+      0,
+      Inf,
+      whole = TRUE
+    )
     check_sparsity(z, max_signals, alarm)
-    rules <- sparse_rule(fit$n_used, min(max_signals, fit$n_used), alpha - 2 * alarm)
+    rules <- sparse_rule(
+      fit$n_used,
+      min(max_signals, fit$n_used),
+      alpha - 2 * alarm
+    )
     assumes <- paste0(assumes, "; at most ", count_of(max_signals, "signal"))
   }
   sums <- .Call(C_risk_sums, fit, rules$odds, core_context("Enlarging"))
@@ -52,20 +78,28 @@ core_region.credconf_sparse_means <- function(fit, credible, method, ..., max_si
 
 #' Rules from dense to sparse, chosen without the data
 #' @return List of numeric vectors: each rule's prior `odds` of a signal, and the
-#'   `k` and `constant` of its bound.
+#'   `lambda`, `k` and `constant` of its bound.
 #' @noRd
 adaptive_rules <- function(n, alpha) {
   weight <- 4^-seq_len(max(1, ceiling(log2(n) / 2)))
   log_share <- log(length(weight) / alpha)
   lambda <- min(1 / 4, sqrt(log_share / n))
   cgf <- risk_cgf()
-  best <- vapply(weight, function(w) {
-    cost <- function(k) cgf(w / (1 - w), lambda, k)[["supremum"]] / lambda + 3 * k * w
-    unlist(stats::optimize(cost, c(1, 2), tol = lambda / 50))
-  }, c(minimum = 0, objective = 0))
+  best <- vapply(
+    weight,
+    function(w) {
+      cost <- function(k) {
+        cgf(w / (1 - w), lambda, k)[["supremum"]] / lambda + 3 * k * w
+      }
+      unlist(stats::optimize(cost, c(1, 2), tol = lambda / 50))
+    },
+    c(minimum = 0, objective = 0)
+  )
   k <- best["minimum", ]
   list(
-    odds = weight / (1 - weight), k = k,
+    odds = weight / (1 - weight),
+    lambda = lambda,
+    k = k,
     constant = n * (best["objective", ] - 3 * k * weight) + log_share / lambda
   )
 }
@@ -74,15 +108,25 @@ adaptive_rules <- function(n, alpha) {
 #' @noRd
 sparse_rule <- function(n, q, alpha) {
   cgf <- risk_cgf()
-  odds <- function(free) 1e-12 * 1e13^stats::plogis(free)
-  bound <- function(free) {
+  rule <- function(free) {
+    odds <- 1e-12 * 9e12^stats::plogis(free[1])
     lambda <- 1e-5 + 0.39 * stats::plogis(free[2])
-    c <- cgf(odds(free[1]), lambda, 0)
-    ((n - q) * c[["at_zero"]] + q * c[["supremum"]] - log(alpha)) / lambda
+    total <- sum(c(n - q, q) * cgf(odds, lambda, 0))
+    list(
+      odds = odds,
+      lambda = lambda,
+      k = 0,
+      constant = (total - log(alpha)) / lambda
+    )
   }
   start <- stats::qlogis(c(log(1e12 * (q + 1) / n, 1e13), 0.3 / sqrt(q + 1)))
-  best <- stats::optim(start, bound, control = list(reltol = 1e-5))
-  list(odds = odds(best$par[1]), k = 0, constant = best$value)
+  rule(
+    stats::optim(
+      start,
+      function(free) rule(free)$constant,
+      control = list(reltol = 1e-5)
+    )$par
+  )
 }
 
 #' @return A function that gives a rule's constants `at_zero` and `supremum`.
@@ -107,8 +151,11 @@ check_noise <- function(z, alarm) {
 
 abort_noise <- function(evidence) {
   abort(
-    "assumption", "The data vary less than `se` implies: ", evidence, ".",
-    hint = paste(
+    "assumption",
+    "The data vary less than `se` implies: ",
+    evidence,
+    ".",
+    hint = c(
       "The ball needs independent errors and the true standard errors, not upper bounds.",
       "Correct `se`, or use `confint(simultaneous = TRUE)`, which allows dependence."
     )
@@ -119,16 +166,27 @@ abort_noise <- function(evidence) {
 #' @noRd
 check_sparsity <- function(z, max_signals, alarm) {
   cuts <- 2:7
-  beyond <- rev(cumsum(rev(tabulate(findInterval(z[z >= 2], cuts), length(cuts)))))
+  beyond <- rev(cumsum(rev(tabulate(
+    findInterval(z[z >= 2], cuts),
+    length(cuts)
+  ))))
   chance <- stats::pbinom(
-    beyond - max_signals - 1, length(z), 2 * stats::pnorm(-cuts),
+    beyond - max_signals - 1,
+    length(z),
+    2 * stats::pnorm(-cuts),
     lower.tail = FALSE
   )
   worst <- which.min(chance)
   if (chance[worst] < alarm / length(cuts)) {
     abort(
-      "assumption", "The data refute `max_signals = ", describe(max_signals), "`: they have ",
-      count_of(beyond[worst], "z-score"), " beyond ", cuts[worst], ", too many for noise to explain.",
+      "assumption",
+      "The data refute `max_signals = ",
+      describe(max_signals),
+      "`: they have ",
+      count_of(beyond[worst], "z-score"),
+      " beyond ",
+      cuts[worst],
+      ", too many for noise to explain.",
       hint = "Raise `max_signals`, or leave it out."
     )
   }

@@ -36,7 +36,8 @@ inclusion <- function(fit) {
 coef.credconf_sparse_means <- function(object, type = "mean", ...) {
   check_fit(object, "object")
   check_dots_empty(...)
-  value <- switch(check_choice(type, "type", c("mean", "median")),
+  value <- switch(
+    check_choice(type, "type", c("mean", "median")),
     mean = object$mean,
     median = c(sparse_quantiles(object, 0.5, 0.5))
   )
@@ -57,8 +58,19 @@ marginal_cdf <- function(fit, at, parm = NULL) {
 #' @export
 marginal_quantile <- function(fit, probs = c(0.025, 0.5, 0.975), parm = NULL) {
   probs <- unname(as_numbers(probs, "probs"))
-  check_elements(probs, is.na(probs) | probs < 0 | probs > 1, "probs", "from 0 to 1")
-  check_elements(probs, probs > 0 & probs < 1e-20, "probs", "0 or at least 1e-20", kind = "limit")
+  check_elements(
+    probs,
+    is.na(probs) | probs < 0 | probs > 1,
+    "probs",
+    "from 0 to 1"
+  )
+  check_elements(
+    probs,
+    probs > 0 & probs < 1e-20,
+    "probs",
+    "0 or at least 1e-20",
+    kind = "limit"
+  )
   marginal_table(fit, parm, vapply(probs, format_level, ""), function(data) {
     sparse_quantiles(data, probs, 1 - probs)
   })
@@ -69,7 +81,9 @@ marginal_quantile <- function(fit, probs = c(0.025, 0.5, 0.975), parm = NULL) {
 signal_count <- function(fit) {
   check_sparse_fit(fit)
   probability <- .Call(
-    C_size_posterior, slab_moments(fit)$log_factor, size_log_prior(fit$size, fit$n_used),
+    C_size_posterior,
+    slab_moments(fit)$log_factor,
+    size_log_prior(fit$size, fit$n_used),
     core_context("Counting the signals")
   )
   names(probability) <- 0:fit$n_used
@@ -77,7 +91,12 @@ signal_count <- function(fit) {
 }
 
 check_sparse_fit <- function(fit) {
-  check_class(fit, "fit", "credconf_sparse_means", "a fit from `fit_sparse_means()`")
+  check_class(
+    fit,
+    "fit",
+    "credconf_sparse_means",
+    "a fit from `fit_sparse_means()`"
+  )
   check_fit(fit)
 }
 
@@ -97,5 +116,11 @@ marginal_table <- function(fit, parm, columns, compute) {
 #' @param below,above Numeric vectors: the probabilities either side.
 #' @noRd
 sparse_quantiles <- function(data, below, above) {
-  .Call(C_marginal_quantile, data, below, above, core_context("Finding quantiles"))
+  .Call(
+    C_marginal_quantile,
+    data,
+    below,
+    above,
+    core_context("Finding quantiles")
+  )
 }

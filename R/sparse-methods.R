@@ -20,14 +20,20 @@ credible_limits.credconf_sparse_means <- function(fit, rows, alpha) {
 #' @export
 core_limits.credconf_sparse_means <- function(fit, rows, alpha, method) {
   list(
-    limits = .Call(C_pratt_intervals, sparse_rows(fit, rows), alpha, core_context("Enlarging")),
+    limits = .Call(
+      C_pratt_intervals,
+      sparse_rows(fit, rows),
+      alpha,
+      core_context("Enlarging")
+    ),
     assumes = "normal errors with the given standard errors; any dependence"
   )
 }
 
 #' @export
 refusal.credconf_sparse_means <- function(fit, method) {
-  switch(method,
+  switch(
+    method,
     anytime = "each mean is observed once, so there is no stopping time",
     theorem = "the constants of Theorem 4.12 are not computed for this model",
     calibrated = "the posterior has an atom at 0, and calibrating it covers far too rarely"
@@ -37,22 +43,35 @@ refusal.credconf_sparse_means <- function(fit, method) {
 #' @export
 draw_posterior.credconf_sparse_means <- function(fit, n_draws, log) {
   if (log) {
-    abort("unsupported", "`log = TRUE` needs positive parameters, and means can be 0 or negative.")
+    abort(
+      "unsupported",
+      "`log = TRUE` needs positive parameters, and means can be 0 or negative."
+    )
   }
   context <- core_context("Drawing")
   .Call(
-    C_sparse_sample, fit, slab_moments(fit)$log_factor, size_log_prior(fit$size, fit$n_used),
-    size_urn(fit$size), n_draws, draw_seed(), context
+    C_sparse_sample,
+    fit,
+    slab_moments(fit)$log_factor,
+    size_log_prior(fit$size, fit$n_used),
+    size_urn(fit$size),
+    n_draws,
+    draw_seed(),
+    context
   )
 }
 
 #' @export
 test_null.credconf_sparse_means <- function(fit, null, ...) {
   check_dots_empty(...)
-  is_zero <- is.numeric(null) && length(null) %in% c(1, length(fit$x)) && isTRUE(all(null == 0))
+  is_zero <- is.numeric(null) &&
+    length(null) %in% c(1, length(fit$x)) &&
+    isTRUE(all(null == 0))
   if (!is.null(null) && !is_zero) {
     abort_argument(
-      null, "null", "0, for no signal at all",
+      null,
+      "null",
+      "0, for no signal at all",
       hint = "To test other values, subtract them from `x` before you fit."
     )
   }
@@ -60,14 +79,21 @@ test_null.credconf_sparse_means <- function(fit, null, ...) {
   log_prior[1] <- -Inf
   log_total <- log_sum_exp(log_prior)
   if (log_total == -Inf) {
-    abort("input", "The size prior allows no signal, so there is no alternative to test against.")
+    abort(
+      "input",
+      "The size prior allows no signal, so there is no alternative to test against."
+    )
   }
   log_evidence <- .Call(
-    C_size_log_evidence, slab_moments(fit)$log_factor, log_prior,
+    C_size_log_evidence,
+    slab_moments(fit)$log_factor,
+    log_prior,
     core_context("Weighing the alternative")
   )
   new_test(
-    fit, "no signal at all", log_total - log_evidence,
+    fit,
+    "no signal at all",
+    log_total - log_evidence,
     "independent normal errors with the given standard errors; a prior not tuned on the data"
   )
 }
@@ -77,28 +103,46 @@ fit_fields.credconf_sparse_means <- function(fit, detail) {
   se <- usable(fit$se, fit)
   se <- unique(format_number(c(min(se), max(se))))
   left_out <- c(
-    if (length(fit$missing) > 0) paste(format_count(length(fit$missing)), "missing"),
+    if (length(fit$missing) > 0) {
+      paste(format_count(length(fit$missing)), "missing")
+    },
     if (length(fit$uninformed) > 0) {
-      paste(format_count(length(fit$uninformed)), "with an infinite standard error")
+      paste(
+        format_count(length(fit$uninformed)),
+        "with an infinite standard error"
+      )
     }
   )
   c(
     Data = paste0(
-      count_of(fit$n_used, "estimate"), ", standard error ", paste(se, collapse = " to "),
+      count_of(fit$n_used, "estimate"),
+      ", standard error ",
+      paste(se, collapse = " to "),
       if (length(left_out) > 0) paste0("; besides, ", listed(left_out))
     ),
     Prior = paste0(format(fit$size), "; ", format(fit$slab)),
     Signals = paste0(
-      format(fit$expected_signals, digits = 3, big.mark = ",", decimal.mark = "."), " expected",
-      if (detail) paste0(" (95% credible: ", signal_range(fit), ")"), "; ",
-      format_count(sum(usable(fit$inclusion, fit) > 0.5)), " with inclusion probability above 1/2"
+      format(
+        fit$expected_signals,
+        digits = 3,
+        big.mark = ",",
+        decimal.mark = "."
+      ),
+      " expected",
+      if (detail) paste0(" (95% credible: ", signal_range(fit), ")"),
+      "; ",
+      format_count(sum(usable(fit$inclusion, fit) > 0.5)),
+      " with inclusion probability above 1/2"
     )
   )
 }
 
 signal_range <- function(fit) {
   cumulative <- cumsum(unname(signal_count(fit)))
-  paste(format_count(findInterval(c(0.025, 0.975), cumulative, left.open = TRUE)), collapse = " to ")
+  paste(
+    format_count(findInterval(c(0.025, 0.975), cumulative, left.open = TRUE)),
+    collapse = " to "
+  )
 }
 
 #' @export
@@ -111,12 +155,20 @@ parameter_table.credconf_sparse_means <- function(fit, rows) {
   data <- sparse_rows(fit, rows)
   slab <- slab_moments(data, higher = TRUE)
   p <- data$inclusion
-  sd <- data$se * sqrt(p * slab$variance + (sqrt(p * (1 - p)) * slab$mean / data$se)^2)
+  sd <- data$se *
+    sqrt(p * slab$variance + (sqrt(p * (1 - p)) * slab$mean / data$se)^2)
   uninformed <- which(data$se == Inf & p >= 0)
   prior_sd <- slab_families[[fit$slab$family]]$sd * slab_width(fit$slab)
   sd[uninformed] <- ifelse(p[uninformed] > 0, sqrt(p[uninformed]) * prior_sd, 0)
-  list2DF(list(observed = data$x, estimate = take(fit$mean, rows), std.error = sd, inclusion = p))
+  list2DF(list(
+    observed = data$x,
+    estimate = take(fit$mean, rows),
+    std.error = sd,
+    inclusion = p
+  ))
 }
 
 #' @export
-ranking.credconf_sparse_means <- function(fit) list(score = fit$x / fit$se, name = "z-score")
+ranking.credconf_sparse_means <- function(fit) {
+  list(score = fit$x / fit$se, name = "z-score")
+}

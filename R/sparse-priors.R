@@ -24,29 +24,43 @@
 #' @export
 size_beta_binomial <- function(a = 1, b = NULL) {
   new_prior(
-    "size", "beta_binomial",
-    a = check_shape(a, "a"), b = if (!is.null(b)) check_shape(b, "b")
+    "size",
+    "beta_binomial",
+    a = check_shape(a, "a"),
+    b = if (!is.null(b)) check_shape(b, "b")
   )
 }
 
 #' @rdname size_beta_binomial
 #' @export
 size_complexity <- function(a = 0.1, b = 3) {
-  new_prior("size", "complexity", a = check_shape(a, "a"), b = check_number(b, "b", 1, 1e15))
+  new_prior(
+    "size",
+    "complexity",
+    a = check_shape(a, "a"),
+    b = check_number(b, "b", 1, 1e15)
+  )
 }
 
 #' @rdname size_beta_binomial
 #' @export
 size_custom <- function(log_prob) {
-  new_prior("size", "custom", log_prob = if (is.function(log_prob)) log_prob else check_log_prob(log_prob))
+  new_prior(
+    "size",
+    "custom",
+    log_prob = if (is.function(log_prob)) log_prob else check_log_prob(log_prob)
+  )
 }
 
 check_shape <- function(x, arg) check_number(x, arg, 1e-12, 1e15)
 
 check_log_prob <- function(log_prob) {
   log_prob <- unname(as_numbers(log_prob, "log_prob"))
-  check_elements(log_prob, is.na(log_prob) | log_prob == Inf, "log_prob", "finite or -Inf")
   largest <- max(log_prob, -Inf)
+  if (is.na(largest) || largest == Inf) {
+    bad <- is.na(log_prob) | log_prob == Inf
+    check_elements(log_prob, bad, "log_prob", "finite or -Inf")
+  }
   if (largest == -Inf) {
     abort("input", "`log_prob` must allow at least one size.")
   }
@@ -91,8 +105,20 @@ slab_normal <- function(sd = NULL) new_slab("normal", sd)
 # A slab's width is its parameter to the given `power`. `default` is the
 # parameter for standard errors of 1, and `sd` the prior's for a width of 1.
 slab_families <- list(
-  laplace = list(label = "Laplace", arg = "rate", power = -1, default = 0.5, sd = sqrt(2)),
-  cauchy = list(label = "Cauchy", arg = "scale", power = 1, default = 1, sd = Inf),
+  laplace = list(
+    label = "Laplace",
+    arg = "rate",
+    power = -1,
+    default = 0.5,
+    sd = sqrt(2)
+  ),
+  cauchy = list(
+    label = "Cauchy",
+    arg = "scale",
+    power = 1,
+    default = 1,
+    sd = Inf
+  ),
   normal = list(label = "normal", arg = "sd", power = 1, default = 3, sd = 1)
 )
 
@@ -106,7 +132,10 @@ new_slab <- function(family, parameter) {
 slab_width <- function(slab) slab$parameter^slab_families[[slab$family]]$power
 
 new_prior <- function(role, family, ...) {
-  structure(list(family = family, ...), class = c(paste0("credconf_", role), "credconf_prior"))
+  structure(
+    list(family = family, ...),
+    class = c(paste0("credconf_", role), "credconf_prior")
+  )
 }
 
 #' Fill in what a size prior leaves to the data
@@ -117,7 +146,9 @@ resolve_size <- function(size, n_used, n) {
     size <- size_beta_binomial()
   }
   check_class(
-    size, "size", "credconf_size",
+    size,
+    "size",
+    "credconf_size",
     "made by `size_beta_binomial()`, `size_complexity()` or `size_custom()`"
   )
   if (size$family == "beta_binomial" && is.null(size$b)) {
@@ -128,9 +159,17 @@ resolve_size <- function(size, n_used, n) {
   }
   if (size$family == "custom" && length(size$log_prob) != n_used + 1) {
     abort(
-      "input", "`log_prob` must give ", count_of(n_used + 1, "value"), ", for 0 to ",
-      format_count(n_used), " signals, not ", format_count(length(size$log_prob)), ".",
-      hint = if (n_used < n) "Missing estimates and infinite standard errors do not count."
+      "input",
+      "`log_prob` must give ",
+      count_of(n_used + 1, "value"),
+      ", for 0 to ",
+      format_count(n_used),
+      " signals, not ",
+      format_count(length(size$log_prob)),
+      ".",
+      hint = if (n_used < n) {
+        "Missing estimates and infinite standard errors do not count."
+      }
     )
   }
   size
@@ -143,7 +182,10 @@ resolve_slab <- function(slab, se) {
     slab <- slab_laplace()
   }
   check_class(
-    slab, "slab", "credconf_slab", "made by `slab_laplace()`, `slab_cauchy()` or `slab_normal()`"
+    slab,
+    "slab",
+    "credconf_slab",
+    "made by `slab_laplace()`, `slab_cauchy()` or `slab_normal()`"
   )
   if (is.null(slab$parameter)) {
     family <- slab_families[[slab$family]]
@@ -156,8 +198,12 @@ resolve_slab <- function(slab, se) {
 #' @noRd
 size_log_prior <- function(size, n) {
   k <- seq_len(n)
-  switch(size$family,
-    beta_binomial = c(0, cumsum(log((n + 1 - k) / k * (size$a + (k - 1)) / (size$b + (n - k))))),
+  switch(
+    size$family,
+    beta_binomial = c(
+      0,
+      cumsum(log((n + 1 - k) / k * (size$a + (k - 1)) / (size$b + (n - k))))
+    ),
     complexity = c(0, -size$a * k * log(size$b * n / k)),
     custom = size$log_prob
   )
@@ -166,9 +212,15 @@ size_log_prior <- function(size, n) {
 #' @export
 format.credconf_size <- function(x, ...) {
   b <- if (is.null(x$b)) "n + 1" else format(x$b, scientific = 5)
-  switch(x$family,
+  switch(
+    x$family,
     beta_binomial = paste0("Beta(", format(x$a), ", ", b, ") weight"),
-    complexity = paste0("complexity prior on the size, a = ", format(x$a), ", b = ", b),
+    complexity = paste0(
+      "complexity prior on the size, a = ",
+      format(x$a),
+      ", b = ",
+      b
+    ),
     custom = "custom prior on the size"
   )
 }
@@ -177,8 +229,15 @@ format.credconf_size <- function(x, ...) {
 format.credconf_slab <- function(x, ...) {
   family <- slab_families[[x$family]]
   paste0(
-    family$label, " slab, ", family$arg, " ",
-    if (is.null(x$parameter)) "set by the standard errors" else format_number(x$parameter)
+    family$label,
+    " slab, ",
+    family$arg,
+    " ",
+    if (is.null(x$parameter)) {
+      "set by the standard errors"
+    } else {
+      format_number(x$parameter)
+    }
   )
 }
 

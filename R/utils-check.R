@@ -7,7 +7,14 @@ is_number <- function(x) is.numeric(x) && length(x) == 1 && !is.na(x)
 #' @noRd
 abort_argument <- function(x, arg, requirement, hint = NULL) {
   abort(
-    "input", "`", arg, "` must be ", requirement, ", not ", describe(x), ".",
+    "input",
+    "`",
+    arg,
+    "` must be ",
+    requirement,
+    ", not ",
+    describe(x),
+    ".",
     hint = hint
   )
 }
@@ -18,10 +25,18 @@ abort_argument <- function(x, arg, requirement, hint = NULL) {
 #' @noRd
 check_number <- function(x, arg, min, max, whole = FALSE) {
   if (!is_number(x) || x < min || x > max || (whole && x != round(x))) {
-    abort_argument(x, arg, paste(
-      if (whole) "one whole number" else "one number",
-      if (max < Inf) paste("from", min, "to", max) else paste("of at least", min)
-    ))
+    abort_argument(
+      x,
+      arg,
+      paste(
+        if (whole) "one whole number" else "one number",
+        if (max < Inf) {
+          paste("from", min, "to", max)
+        } else {
+          paste("of at least", min)
+        }
+      )
+    )
   }
   as.double(x)
 }
@@ -37,7 +52,9 @@ check_level <- function(level) {
   if (!is_number(level) || level <= 0 || level >= 1) {
     percent <- is_number(level) && level > 1 && level < 100
     abort_argument(
-      level, "level", "one number strictly between 0 and 1",
+      level,
+      "level",
+      "one number strictly between 0 and 1",
       hint = if (percent) paste0("Did you mean ", describe(level / 100), "?")
     )
   }
@@ -72,7 +89,14 @@ check_class <- function(x, arg, class, requirement) {
 #' Refuse the first element for which `bad`, a logical vector, is `TRUE`
 #' @param kind String, as for `abort()`.
 #' @noRd
-check_elements <- function(x, bad, arg, requirement, hint = NULL, kind = "input") {
+check_elements <- function(
+  x,
+  bad,
+  arg,
+  requirement,
+  hint = NULL,
+  kind = "input"
+) {
   if (!any(bad, na.rm = TRUE)) {
     return(invisible())
   }
@@ -80,9 +104,18 @@ check_elements <- function(x, bad, arg, requirement, hint = NULL, kind = "input"
   others <- length(where) - 1
   position <- if (length(x) == 1) 1L else where[1]
   abort(
-    kind, "`", arg, "` must be ", requirement, "; element ", position, " is ",
+    kind,
+    "`",
+    arg,
+    "` must be ",
+    requirement,
+    "; element ",
+    position,
+    " is ",
     describe(x[[position]]),
-    if (others > 0 && length(x) > 1) paste0(" (and ", format_count(others), " more)"),
+    if (others > 0 && length(x) > 1) {
+      paste0(" (and ", format_count(others), " more)")
+    },
     ".",
     hint = hint
   )
@@ -111,9 +144,18 @@ check_cells <- function(count, n_parameters, noun) {
   limit <- 1e9
   if (as.double(count) * n_parameters > limit) {
     abort(
-      "limit", format_count(count), " ", noun, " for ", count_of(n_parameters, "parameter"),
+      "limit",
+      format_count(count),
+      " ",
+      noun,
+      " for ",
+      count_of(n_parameters, "parameter"),
       " would pass the limit of 1e9 values in one result.",
-      hint = paste("Ask for at most", format_count(limit %/% n_parameters), "at a time.")
+      hint = paste(
+        "Ask for at most",
+        format_count(limit %/% n_parameters),
+        "at a time."
+      )
     )
   }
 }

@@ -3,7 +3,7 @@
 #' Raise a classed error
 #' @param kind String: one of the kinds listed in `?credconf`.
 #' @param ... Strings, pasted into the message.
-#' @param hint String or `NULL`: a remedy, on its own line.
+#' @param hint Character vector or `NULL`: a remedy, a line for each string.
 #' @noRd
 abort <- function(kind, ..., hint = NULL) {
   stop(new_condition("error", kind, c(paste0(...), hint)))

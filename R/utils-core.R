@@ -4,13 +4,18 @@ process <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
   # OpenMP can hang in a fork, even one made before this package was loaded.
-  is_child <- if (isNamespaceLoaded("parallel")) get0("isChild", asNamespace("parallel"))
+  is_child <- if (isNamespaceLoaded("parallel")) {
+    get0("isChild", asNamespace("parallel"))
+  }
   process$unforked_id <- if (is.null(is_child) || !is_child()) Sys.getpid()
 }
 
 thread_count <- function() {
   threads <- check_number(
-    getOption("credconf.threads", 2), "options(credconf.threads)", 1, 256,
+    getOption("credconf.threads", 2),
+    "options(credconf.threads)",
+    1,
+    256,
     whole = TRUE
   )
   if (identical(Sys.getpid(), process$unforked_id)) threads else 1
@@ -23,7 +28,12 @@ thread_count <- function() {
 core_context <- function(task, frame = parent.frame()) {
   list(
     threads = thread_count(),
-    lanes = check_number(getOption("credconf.lanes", 8), "options(credconf.lanes)", 1, 8),
+    lanes = check_number(
+      getOption("credconf.lanes", 8),
+      "options(credconf.lanes)",
+      1,
+      8
+    ),
     progress = progress_reporter(task, frame),
     fail = abort_status
   )
@@ -43,21 +53,33 @@ progress_reporter <- function(task, frame) {
     if (is.null(bar)) {
       bar <<- cli::cli_progress_bar(
         task,
-        total = 100, current = FALSE, auto_terminate = FALSE, .envir = frame,
+        total = 100,
+        current = FALSE,
+        auto_terminate = FALSE,
+        .envir = frame,
         format = "{cli::pb_spin} {cli::pb_name}{cli::pb_bar} {cli::pb_percent} of this step"
       )
     }
-    cli::cli_progress_update(set = floor(100 * done), id = bar, force = TRUE, .envir = frame)
+    cli::cli_progress_update(
+      set = floor(100 * done),
+      id = bar,
+      force = TRUE,
+      .envir = frame
+    )
   }
 }
 
 #' @param status Number: a `cc_status` of `src/core/status.h`.
 #' @noRd
 abort_status <- function(status) {
-  abort("numerical", switch(status,
-    "The numerical integration did not converge.",
-    "The prior and the data conflict by more than double precision can resolve."
-  ))
+  abort(
+    "numerical",
+    switch(
+      status,
+      "The numerical integration did not converge.",
+      "The prior and the data conflict by more than double precision can resolve."
+    )
+  )
 }
 
 #' 64 bits from R's generator, as two halves. Draw it after every check.

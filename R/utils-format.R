@@ -1,6 +1,8 @@
 # The pieces that every format() method is built from.
 
-format_count <- function(n) formatC(n, format = "f", digits = 0, big.mark = ",", decimal.mark = ".")
+format_count <- function(n) {
+  formatC(n, format = "f", digits = 0, big.mark = ",", decimal.mark = ".")
+}
 
 format_number <- function(x) vapply(x, format, "", digits = 3)
 
@@ -24,10 +26,14 @@ format_fields <- function(title, fields) {
   labels <- format(paste0(names(fields), ": "))
   indent <- strrep(" ", nchar(labels[1]))
   width <- max(30, getOption("width") - nchar(indent))
-  lines <- Map(function(label, text) {
-    wrapped <- strwrap(text, width)
-    paste0(c(label, rep(indent, length(wrapped) - 1)), wrapped)
-  }, labels, fields)
+  lines <- Map(
+    function(label, text) {
+      wrapped <- strwrap(text, width)
+      paste0(c(label, rep(indent, length(wrapped) - 1)), wrapped)
+    },
+    labels,
+    fields
+  )
   c(paste0("<credconf ", title, ">"), unlist(lines, use.names = FALSE))
 }
 
@@ -36,7 +42,11 @@ format_fields <- function(title, fields) {
 #' @noRd
 format_resolved <- function(x, widths) {
   widths <- widths[is.finite(widths) & widths > 0]
-  decimals <- if (length(widths) > 0) max(0, 3 - floor(log10(min(widths)))) else 3
+  decimals <- if (length(widths) > 0) {
+    max(0, 3 - floor(log10(min(widths))))
+  } else {
+    3
+  }
   plain <- decimals <= 8 & is.finite(x) & abs(x) < 1e10
   x[] <- ifelse(
     plain,

@@ -14,8 +14,12 @@ as_vector <- function(x, arg) {
   }
   if (sum(dim(x) > 1) > 1) {
     abort(
-      "input", "`", arg, "` must be a vector or have one column, but it is ",
-      paste(dim(x), collapse = " by "), ".",
+      "input",
+      "`",
+      arg,
+      "` must be a vector or have one column, but it is ",
+      paste(dim(x), collapse = " by "),
+      ".",
       hint = "Choose the column that you mean."
     )
   }
@@ -33,7 +37,8 @@ as_numbers <- function(x, arg) {
     abort_text(x, arg)
   }
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
-    abort_argument(x, arg, "numeric")
+    hint <- if (is.null(x)) "Is the name of the column right?"
+    abort_argument(x, arg, "numeric", hint)
   }
   if (is.double(x) && all(names(attributes(x)) == "names")) {
     return(x)
@@ -48,8 +53,14 @@ abort_text <- function(x, arg) {
   unreadable <- is.na(suppressWarnings(as.numeric(text))) & !is.na(text)
   position <- which.max(unreadable + (unreadable & nzchar(text)))
   abort(
-    "input", "`", arg, "` must be numeric, not ", if (is.factor(x)) "a factor" else "text",
-    if (length(x) > 0) paste0("; element ", position, " is ", quoted(text[position])),
+    "input",
+    "`",
+    arg,
+    "` must be numeric, not ",
+    if (is.factor(x)) "a factor" else "text",
+    if (length(x) > 0) {
+      paste0("; element ", position, " is ", quoted(text[position]))
+    },
     ".",
     hint = if (!any(unreadable)) {
       paste0("Convert it with `as.numeric(as.character(", arg, "))`.")
@@ -78,7 +89,9 @@ align_names <- function(x, labels, arg) {
     return(unname(x))
   }
   check_elements(
-    given, !given %in% labels | duplicated(given), paste0("names(", arg, ")"),
+    given,
+    !given %in% labels | duplicated(given),
+    paste0("names(", arg, ")"),
     "the names of the parameters, each once",
     hint = paste0("To match by position, use `unname(", arg, ")`.")
   )
@@ -115,12 +128,18 @@ select_rows <- function(parm, labels) {
     return(unname(which(parm)))
   }
   if (!is.numeric(parm)) {
-    abort_argument(parm, "parm", paste("names, positions or", count_of(n, "logical value")))
+    abort_argument(
+      parm,
+      "parm",
+      paste("names, positions or", count_of(n, "logical value"))
+    )
   }
   position <- if (isTRUE(all(parm < 0))) -parm else parm
   check_elements(
-    parm, is.na(position) | position < 1 | position > n | position != round(position),
-    "parm", paste("positions from 1 to", n)
+    parm,
+    is.na(position) | position < 1 | position > n | position != round(position),
+    "parm",
+    paste("positions from 1 to", n)
   )
   seq_len(n)[parm]
 }
@@ -129,7 +148,10 @@ select_by_name <- function(parm, labels) {
   check_elements(parm, !parm %in% labels, "parm", "names of parameters")
   chosen <- labels[labels %in% parm]
   check_elements(
-    parm, parm %in% chosen[duplicated(chosen)], "parm", "names that occur once",
+    parm,
+    parm %in% chosen[duplicated(chosen)],
+    "parm",
+    "names that occur once",
     hint = "Select it by position."
   )
   match(parm, labels)

@@ -7,6 +7,8 @@
 bayes_test(fit, null = NULL, ...)
 }
 \arguments{
+\item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
+
 \item{null}{The null hypothesis. For sparse means it is 0, or \code{NULL} for the
 same.}
 

@@ -29,7 +29,7 @@ credible_interval(
 \method{print}{credconf_interval}(x, n = 10, ...)
 }
 \arguments{
-\item{fit, object}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
+\item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
 
 \item{parm}{The parameters: a vector of names, of positions (negative to
 leave them out) or of logical values. \code{NULL} means all.}
@@ -42,6 +42,8 @@ fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 \item{of, at}{A string that names a derived quantity, and a numeric vector of
 points at which to take it, for models that have any. Sparse means have
 none.}
+
+\item{object}{The same.}
 
 \item{method}{A string. \code{"exact"} is the shortest proved construction.
 \code{"anytime"}, \code{"theorem"} and \code{"calibrated"} stop, with the reason, for

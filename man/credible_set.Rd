@@ -10,6 +10,8 @@ credible_set(fit, level = 0.95, metric = NULL)
 confidence_set(fit, level = 0.95, metric = NULL, method = "exact", ...)
 }
 \arguments{
+\item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
+
 \item{level}{A number strictly between 0 and 1.}
 
 \item{metric}{A string that names the distance, or \code{NULL} for the model's

@@ -7,6 +7,8 @@
 sample_posterior(fit, n_draws = 1000, of = NULL, at = NULL, log = FALSE)
 }
 \arguments{
+\item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
+
 \item{n_draws}{A whole number. The result may hold at most 1e9 values, which
 take 8 GB.}
 

@@ -3,19 +3,28 @@
 #include "core/simd/kernels.h"
 
 #include <R_ext/Utils.h>
+#include <limits.h>
 #include <string.h>
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
 
 const double *read_doubles(SEXP x, size_t length) {
-  if (TYPEOF(x) != REALSXP || (length != ANY_LENGTH && (size_t)XLENGTH(x) != length)) {
-    Rf_error("This credconf object is damaged: a part has the wrong type or length.");
+  if (TYPEOF(x) != REALSXP ||
+      (length != ANY_LENGTH && (size_t)XLENGTH(x) != length)) {
+    Rf_error("This credconf object is damaged: a part has the wrong type or "
+             "length.");
   }
   return REAL_RO(x);
 }
 
-double read_number(SEXP x) { return *read_doubles(x, 1); }
+double read_within(SEXP x, double least, double most) {
+  const double value = *read_doubles(x, 1);
+  if (!(value >= least && value <= most)) {
+    Rf_error("This credconf object is damaged: %g is out of range.", value);
+  }
+  return value;
+}
 
 SEXP read_field(SEXP list, const char *name) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
@@ -41,8 +50,9 @@ static void poll(void *context, double done) {
 
 cc_runner read_runner(SEXP context) {
   return (cc_runner){
-      .kernels = cc_choose_kernels((int)read_number(read_field(context, "lanes"))),
-      .threads = (int)read_number(read_field(context, "threads")),
+      .kernels = cc_choose_kernels(
+          (int)read_within(read_field(context, "lanes"), 1, INT_MAX)),
+      .threads = (int)read_within(read_field(context, "threads"), 1, INT_MAX),
       .poll = poll,
       .listener = context};
 }
@@ -59,7 +69,8 @@ static void prefer_large_pages(void *memory, size_t bytes) {
   const size_t page = (size_t)2 << 20;
   const size_t skipped = (page - (uintptr_t)memory % page) % page;
   if (bytes >= skipped + page) {
-    (void)madvise((char *)memory + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+    (void)madvise((char *)memory + skipped, (bytes - skipped) / page * page,
+                  MADV_HUGEPAGE);
   }
 #else
   (void)memory;

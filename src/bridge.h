@@ -13,7 +13,7 @@
 
 /* These recheck what R has validated: a fit can be edited or damaged. */
 const double *read_doubles(SEXP x, size_t length);
-double read_number(SEXP x);
+double read_within(SEXP x, double least, double most);
 SEXP read_field(SEXP list, const char *name);
 
 /* From the results of core_context() and draw_seed() in R. */

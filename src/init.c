@@ -4,7 +4,8 @@
 #include <R_ext/Visibility.h>
 
 /* The cast through void (*)(void) tells compilers that it is meant. */
-#define ROUTINE(name, n_arguments) {#name, (DL_FUNC)(void (*)(void))call_##name, n_arguments}
+#define ROUTINE(name, n_arguments)                                             \
+  { #name, (DL_FUNC)(void (*)(void))call_##name, n_arguments }
 
 static const R_CallMethodDef routines[] = {
     ROUTINE(hull, 2),

@@ -7,23 +7,19 @@
 #include <omp.h>
 #endif
 
-/* In nanoseconds: the least work worth a thread, and the work between polls. */
-static const double TASK_COST = 2e4;
+/* Nanoseconds of work between polls. */
 static const double BATCH_COST = 5e7;
 
 enum { TASKS_PER_THREAD = 8, MAX_SLICES = 64, MIN_SLICE = 1024 };
 
-static size_t items_within(double budget, double cost) {
-  return (size_t)(budget / cost) + 1;
-}
-
 static void run_batch(size_t threads, cc_range batch, double cost,
                       cc_task_fn task, const void *job) {
 #ifdef _OPENMP
+  /* On a busy machine, waking a thread costs more than a short loop. */
+  const double least_cost = 5e5;
   const size_t n = batch.end - batch.first;
-  const size_t grain = cc_max(items_within(TASK_COST, cost),
-                              n / (threads * TASKS_PER_THREAD));
-  if (threads > 1 && n >= 2 * grain) {
+  const size_t grain = cc_groups(n, threads * TASKS_PER_THREAD);
+  if (threads > 1 && n > 1 && (double)n * cost >= least_cost) {
 #pragma omp parallel for num_threads((int)threads) schedule(dynamic)
     for (size_t first = batch.first; first < batch.end; first += grain) {
       task(job, (cc_range){first, cc_min(first + grain, batch.end),
@@ -41,7 +37,7 @@ static void run_batch(size_t threads, cc_range batch, double cost,
 void cc_for_each(cc_runner *runner, size_t n, double cost, cc_task_fn task,
                  const void *job) {
   const size_t threads = (size_t)runner->threads;
-  const size_t batch_size = threads * items_within(BATCH_COST, cost);
+  const size_t batch_size = threads * ((size_t)(BATCH_COST / cost) + 1);
   for (size_t first = 0; first < n; first += batch_size) {
     const size_t end = cc_min(first + batch_size, n);
     run_batch(threads, (cc_range){first, end, 0}, cost, task, job);

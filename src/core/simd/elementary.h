@@ -23,7 +23,8 @@ typedef struct {
 CC_INLINE cc_scaled cc_to_scaled(cc_real x) {
   const cc_bits bits = cc_to_bits(x);
   const cc_bits fraction = bits & (UINT64_MAX >> 12);
-  const cc_real biased = cc_from_bits((bits >> 52) | cc_to_bits(cc_all(0x1p52)));
+  const cc_real biased =
+      cc_from_bits((bits >> 52) | cc_to_bits(cc_all(0x1p52)));
   return (cc_scaled){cc_from_bits(fraction | cc_to_bits(cc_all(1))),
                      biased - (0x1p52 + 1023)};
 }
@@ -51,10 +52,20 @@ CC_INLINE cc_real cc_round(cc_real x) { return (x + CC_ROUNDER) - CC_ROUNDER; }
 
 /* x <= 709. Gives 0 in place of a subnormal number. */
 CC_INLINE cc_real cc_exp(cc_real x) {
-  static const double taylor[] = {
-      1,           1,            1.0 / 2,       1.0 / 6,        1.0 / 24,
-      1.0 / 120,   1.0 / 720,    1.0 / 5040,    1.0 / 40320,    1.0 / 362880,
-      1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
+  static const double taylor[] = {1,
+                                  1,
+                                  1.0 / 2,
+                                  1.0 / 6,
+                                  1.0 / 24,
+                                  1.0 / 120,
+                                  1.0 / 720,
+                                  1.0 / 5040,
+                                  1.0 / 40320,
+                                  1.0 / 362880,
+                                  1.0 / 3628800,
+                                  1.0 / 39916800,
+                                  1.0 / 479001600,
+                                  1.0 / 6227020800};
   const double log_2_high = 0x1.62e42feep-1;
   const double log_2_low = 0x1.a39ef35793c76p-33;
   const cc_real shifted = x * (1 / CC_LOG_2) + CC_ROUNDER;
@@ -91,7 +102,8 @@ CC_INLINE cc_angle cc_sincos(cc_real x) {
   }
   angle.sin *= eighth;
   for (int doubling = 0; doubling < 3; doubling++) {
-    angle = (cc_angle){2 * angle.sin * angle.cos, 1 - 2 * angle.sin * angle.sin};
+    angle =
+        (cc_angle){2 * angle.sin * angle.cos, 1 - 2 * angle.sin * angle.sin};
   }
   return angle;
 }

@@ -13,9 +13,9 @@ static const double CLEAR_OF_POLES = 28;
 
 /* Appends edges from the last one, which is 0, until they pass `reach`. */
 static void add_edges(cc_cauchy_law *law, double first_width, double reach) {
-  double width = fmin(first_width, MAX_WIDTH);
-  for (double edge = 0; edge < reach; width = fmin(3 * edge, MAX_WIDTH)) {
-    edge += width;
+  double edge = 0;
+  while (edge < reach) {
+    edge += fmin(edge > 0 ? 3 * edge : first_width, MAX_WIDTH);
     law->edge[++law->n_panels] = edge;
   }
 }
@@ -39,7 +39,8 @@ void cc_cauchy_law_init(cc_cauchy_law *law, const cc_kernels *kernels, double z,
   law->kernels = kernels;
   law->origin = clear ? z : 0;
   const double peak = z - law->origin;
-  law->density = (cc_cauchy_density){peak, -fmax(-1e100, fmin(law->origin, 1e100)), scale};
+  law->density =
+      (cc_cauchy_density){peak, -fmax(-1e100, fmin(law->origin, 1e100)), scale};
   const double first_width = clear ? MAX_WIDTH : 1.5 * scale;
   law->n_panels = 0;
   law->edge[0] = 0;
@@ -81,7 +82,8 @@ static cc_tangent tail_gap(void *state, double distance) {
   const panel_search *const search = state;
   const cc_cauchy_density f = search->law->density;
   const double y = search->edge + search->direction * distance;
-  const double tail = search->outside + fabs(mass_between(search->law, search->edge, y));
+  const double tail =
+      search->outside + fabs(mass_between(search->law, search->edge, y));
   const double density = exp(-(y - f.peak) * (y - f.peak) / 2) /
                          ((y - f.pole) * (y - f.pole) + f.scale * f.scale);
   return (cc_tangent){log(tail / search->target), density / tail};
@@ -99,8 +101,10 @@ double cc_cauchy_quantile(const cc_cauchy_law *law, cc_tails tails) {
   }
   search.edge = law->edge[upwards ? panel : panel + 1];
   const double width = law->edge[panel + 1] - law->edge[panel];
-  const double start = width * sqrt(fmin(1, (search.target - search.outside) / law->mass[panel]));
-  const double distance =
-      cc_find_root(tail_gap, &search, (cc_root_search){0, width, start, 1e-7 * width});
+  const double start =
+      width *
+      sqrt(fmin(1, (search.target - search.outside) / law->mass[panel]));
+  const double distance = cc_find_root(
+      tail_gap, &search, (cc_root_search){0, width, start, 1e-7 * width});
   return law->origin + (search.edge + search.direction * distance);
 }

@@ -19,7 +19,8 @@ typedef struct {
 } draw_job;
 
 /* The rows of a tile; its block or column goes to `across`. */
-static cc_range tile_rows(const cc_sparse_draws *out, size_t tile, size_t *across) {
+static cc_range tile_rows(const cc_sparse_draws *out, size_t tile,
+                          size_t *across) {
   const size_t per_column = cc_groups(out->n_draws, TILE_ROWS);
   const size_t first = tile % per_column * TILE_ROWS;
   *across = tile / per_column;
@@ -28,12 +29,14 @@ static cc_range tile_rows(const cc_sparse_draws *out, size_t tile, size_t *acros
 
 static void clear_cells(const void *data, cc_range cells) {
   const cc_sparse_draws *const out = data;
-  memset(out->draws + cells.first, 0, (cells.end - cells.first) * sizeof(double));
+  memset(out->draws + cells.first, 0,
+         (cells.end - cells.first) * sizeof(double));
 }
 
 static ptrdiff_t draw_size(cc_window posterior, double uniform) {
   ptrdiff_t drawn = posterior.first;
-  for (ptrdiff_t size = posterior.first; size < posterior.end && uniform >= 0; size++) {
+  for (ptrdiff_t size = posterior.first; size < posterior.end && uniform >= 0;
+       size++) {
     if (*cc_at(posterior, size) > 0) {
       uniform -= *cc_at(posterior, size);
       drawn = size;
@@ -58,7 +61,8 @@ static void scatter_to_blocks(const void *data, cc_range rows) {
         out->draws[row + i * out->n_draws] = 0;
       }
     }
-    const ptrdiff_t size = draw_size(job->walk->posterior, cc_rng_uniform(&rng));
+    const ptrdiff_t size =
+        draw_size(job->walk->posterior, cc_rng_uniform(&rng));
     out->piece[row] = job->piece;
     out->size[row] = (int32_t)size;
     cc_tree_scatter(&forest->top, size, &rng, out->draws + row,
@@ -75,7 +79,8 @@ static void scatter_in_blocks(const void *data, cc_range tiles) {
   for (size_t tile = tiles.first; tile < tiles.end; tile++) {
     size_t block;
     const cc_range rows = tile_rows(out, tile, &block);
-    double *const column = out->draws + block * forest->block_size * out->n_draws;
+    double *const column =
+        out->draws + block * forest->block_size * out->n_draws;
     cc_rng rng = cc_rng_stream(cc_subseed(seed, 1), tile);
     const cc_tree *tree = NULL;
     for (size_t row = rows.first; row < rows.end; row++) {
@@ -148,7 +153,8 @@ void cc_sparse_sample(cc_size_walk *walk, const cc_sparse_draws *out) {
   for (; cc_size_walk_next(walk); job.piece++) {
     cc_for_each(runner, out->n_draws, 100 + (double)n, scatter_to_blocks, &job);
     cc_for_each(runner, tiles * walk->forest.top.n_leaves,
-                (double)walk->forest.block_size * (CC_BLOCK_COST + 5 * tile_size),
+                (double)walk->forest.block_size *
+                    (CC_BLOCK_COST + 5 * tile_size),
                 scatter_in_blocks, &job);
   }
   if (walk->status != CC_OK) {

@@ -17,7 +17,7 @@ typedef struct {
   double missing; /* fills the columns of missing coordinates */
   uint64_t seed;
   size_t n_draws;
-  double *draws;   /* n_draws by n, by column */
+  double *draws;  /* n_draws by n, by column */
   int32_t *piece; /* workspace: n_draws each */
   int32_t *size;
 } cc_sparse_draws;

@@ -27,10 +27,9 @@ const cc_tree *cc_forest_block(const cc_forest *forest, size_t block,
                                size_t worker) {
   cc_tree *const tree = &forest->block[worker];
   const size_t first = block * forest->block_size;
-  cc_tree_set_coordinates(forest->kernels, tree,
-                          forest->evidence->log_factor + first,
-                          cc_min(forest->block_size, forest->evidence->n - first),
-                          forest->tilt);
+  cc_tree_set_coordinates(
+      forest->kernels, tree, forest->evidence->log_factor + first,
+      cc_min(forest->block_size, forest->evidence->n - first), forest->tilt);
   cc_runner inner = cc_inner_runner(forest->kernels);
   cc_tree_multiply(&inner, tree);
   return tree;
@@ -80,7 +79,7 @@ void cc_forest_blend_inclusion(cc_runner *runner, const cc_forest *forest,
                                cc_window message, double share,
                                double *inclusion) {
   cc_tree_pass_down(runner, &forest->top, message);
-  const blend_job job = {forest, share, inclusion};
   cc_for_each(runner, forest->top.n_leaves,
-              3 * CC_BLOCK_COST * (double)forest->block_size, blend_blocks, &job);
+              3 * CC_BLOCK_COST * (double)forest->block_size, blend_blocks,
+              &(blend_job){forest, share, inclusion});
 }

@@ -18,14 +18,16 @@ static cc_laplace_side side_beyond(double cut) {
 void cc_laplace_law_init(cc_laplace_law *law, double z, double rate) {
   law->negative = side_beyond(rate + z);
   law->positive = side_beyond(rate - z);
-  law->at_zero = (cc_tails){1 / (1 + law->positive.mills / law->negative.mills),
-                            1 / (1 + law->negative.mills / law->positive.mills)};
+  law->at_zero =
+      (cc_tails){1 / (1 + law->positive.mills / law->negative.mills),
+                 1 / (1 + law->negative.mills / law->positive.mills)};
 }
 
 /* -log P(excess > y) for a deep cut, and its slope. */
 static cc_tangent total_hazard(const cc_laplace_side *side, double y) {
   const double mills = cc_normal_tail(side->cut + y).mills;
-  return (cc_tangent){y * (side->cut + y / 2) - log(mills / side->mills), 1 / mills};
+  return (cc_tangent){y * (side->cut + y / 2) - log(mills / side->mills),
+                      1 / mills};
 }
 
 static cc_tails excess_tails(const cc_laplace_side *side, double y) {
@@ -64,7 +66,8 @@ static double excess_quantile(const cc_laplace_side *side, cc_tails tails) {
 
 /* Each of the next two works on the positive side, and is mirrored for the
  * negative one. */
-static cc_tails side_tails(const cc_laplace_side *side, cc_tails at_zero, double y) {
+static cc_tails side_tails(const cc_laplace_side *side, cc_tails at_zero,
+                           double y) {
   const cc_tails excess = excess_tails(side, y);
   return (cc_tails){at_zero.below + at_zero.above * excess.below,
                     at_zero.above * excess.above};
@@ -72,21 +75,23 @@ static cc_tails side_tails(const cc_laplace_side *side, cc_tails at_zero, double
 
 static double side_quantile(const cc_laplace_side *side, cc_tails at_zero,
                             cc_tails tails) {
-  return excess_quantile(side, (cc_tails){cc_mass_between(at_zero, tails) / at_zero.above,
-                                          tails.above / at_zero.above});
+  return excess_quantile(
+      side, (cc_tails){cc_mass_between(at_zero, tails) / at_zero.above,
+                       tails.above / at_zero.above});
 }
 
 cc_tails cc_laplace_tails(const cc_laplace_law *law, double theta) {
   if (theta == 0) {
     return law->at_zero;
   }
-  return theta > 0
-             ? side_tails(&law->positive, law->at_zero, theta)
-             : cc_mirror(side_tails(&law->negative, cc_mirror(law->at_zero), -theta));
+  return theta > 0 ? side_tails(&law->positive, law->at_zero, theta)
+                   : cc_mirror(side_tails(&law->negative,
+                                          cc_mirror(law->at_zero), -theta));
 }
 
 double cc_laplace_quantile(const cc_laplace_law *law, cc_tails tails) {
   return cc_mass_between(law->at_zero, tails) >= 0
              ? side_quantile(&law->positive, law->at_zero, tails)
-             : -side_quantile(&law->negative, cc_mirror(law->at_zero), cc_mirror(tails));
+             : -side_quantile(&law->negative, cc_mirror(law->at_zero),
+                              cc_mirror(tails));
 }

@@ -32,8 +32,8 @@ static void cdf_rows(const void *data, cc_range rows) {
 }
 
 /* `p` > 0 is the inclusion probability, and `at_zero` the slab's tails at 0. */
-static double mixture_quantile(const cc_slab_law *law, cc_tails at_zero, double p,
-                               cc_tails tails) {
+static double mixture_quantile(const cc_slab_law *law, cc_tails at_zero,
+                               double p, cc_tails tails) {
   if (tails.below == 0 || tails.above == 0) {
     return tails.below == 0 ? -INFINITY : INFINITY;
   }
@@ -68,21 +68,24 @@ static void quantile_rows(const void *data, cc_range rows) {
     cc_slab_law_init(&law, job->kernels, out->data, i);
     const cc_tails at_zero = cc_slab_tails(&law, 0);
     for (size_t j = 0; j < out->n_points; j++) {
-      row[j * out->data->n] =
-          mixture_quantile(&law, at_zero, p, (cc_tails){job->below[j], job->above[j]});
+      row[j * out->data->n] = mixture_quantile(
+          &law, at_zero, p, (cc_tails){job->below[j], job->above[j]});
     }
   }
 }
 
-static void run_rows(cc_runner *runner, cc_task_fn task, const marginal_job *job) {
+static void run_rows(cc_runner *runner, cc_task_fn task,
+                     const marginal_job *job) {
   const cc_marginals *const out = job->marginals;
   cc_for_each(runner, out->data->n,
-              cc_slab_law_cost(out->data) * (double)(1 + out->n_points), task, job);
+              cc_slab_law_cost(out->data) * (double)(1 + out->n_points), task,
+              job);
 }
 
 void cc_marginal_cdf(cc_runner *runner, const cc_marginals *marginals,
                      const double *at) {
-  run_rows(runner, cdf_rows, &(marginal_job){runner->kernels, marginals, at, NULL, NULL});
+  run_rows(runner, cdf_rows,
+           &(marginal_job){runner->kernels, marginals, at, NULL, NULL});
 }
 
 void cc_marginal_quantile(cc_runner *runner, const cc_marginals *marginals,

@@ -20,7 +20,8 @@ typedef struct {
 void cc_marginal_cdf(cc_runner *runner, const cc_marginals *marginals,
                      const double *at);
 
-/* The points with the probabilities below[j] and above[j] on their two sides. */
+/* The points with the probabilities below[j] and above[j] on their two sides.
+ */
 void cc_marginal_quantile(cc_runner *runner, const cc_marginals *marginals,
                           const double *below, const double *above);
 

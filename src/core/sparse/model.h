@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   const double *log_factor; /* may hold +Inf */
   size_t n, n_used;
+  double least, largest; /* of 0 and the used coordinates' log factors */
 } cc_evidence;
 
 static inline double cc_se(const cc_estimates *data, size_t i) {

@@ -52,7 +52,8 @@ CC_KERNEL void cc_tilt_sums(const void *data, cc_range range, double *sums) {
     variance += odds.spike * odds.slab;
     crossed += cc_select(on, cc_where(factor < 0, factor),
                          cc_where(factor > 0, -factor));
-    mode_mass = cc_scaled_times(mode_mass, cc_select(on, odds.slab, odds.spike));
+    mode_mass =
+        cc_scaled_times(mode_mass, cc_select(on, odds.slab, odds.spike));
   }
   sums[CC_LIKELY] += cc_total(likely);
   sums[CC_EXCESS] += cc_total(excess);

@@ -42,17 +42,19 @@ static cc_tangent log_alpha_gap(void *state, double width) {
   const double above = u - theta;
   const double phi_l = exp(-below * below / 2) / CC_SQRT_2PI;
   const double phi_u = exp(-above * above / 2) / CC_SQRT_2PI;
-  const double rejected = cc_normal_tails(below).below + cc_normal_tails(above).above;
+  const double rejected =
+      cc_normal_tails(below).below + cc_normal_tails(above).above;
   const double fall = phi_l * by_u + phi_u * (1 - by_u);
-  search->limit = (cc_tangent){-below, (phi_u * by_l + phi_l * by_u) / fall - 1};
+  search->limit =
+      (cc_tangent){-below, (phi_u * by_l + phi_l * by_u) / fall - 1};
   return (cc_tangent){log(search->alpha / rejected), fall / rejected};
 }
 
 static cc_tangent exact_limit(acceptance *search, double z) {
   search->l = z;
   search->psi_l = psi(z);
-  search->width = cc_find_root(log_alpha_gap, search,
-                               (cc_root_search){1e-4, 60, search->width, 1e-10});
+  search->width = cc_find_root(
+      log_alpha_gap, search, (cc_root_search){1e-4, 60, search->width, 1e-10});
   return search->limit;
 }
 
@@ -85,7 +87,8 @@ static void build(spline *table, double alpha) {
 }
 
 static double limit_above(const spline *table, double z) {
-  const double position = (cc_clamp(z, table->reach) + table->reach) * KNOTS_PER_UNIT;
+  const double position =
+      (cc_clamp(z, table->reach) + table->reach) * KNOTS_PER_UNIT;
   const int knot = (int)position;
   return cubic_at(table->cubic[knot], position - knot) + table->margin;
 }
@@ -116,11 +119,12 @@ static void look_up(const void *data, cc_range rows) {
   }
 }
 
-void cc_pratt_intervals(cc_runner *runner, const cc_estimates *data, double alpha,
-                        double missing, double *lower, double *upper) {
+void cc_pratt_intervals(cc_runner *runner, const cc_estimates *data,
+                        double alpha, double missing, double *lower,
+                        double *upper) {
   spline table;
   /* A lower level would lose digits in the chord; covering more is safe. */
   build(&table, fmin(alpha, 0.99));
-  const interval_job job = {&table, data, missing, lower, upper};
-  cc_for_each(runner, data->n, 5, look_up, &job);
+  cc_for_each(runner, data->n, 5, look_up,
+              &(interval_job){&table, data, missing, lower, upper});
 }

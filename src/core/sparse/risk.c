@@ -22,8 +22,9 @@ static size_t grid_index(double z) {
 
 /* The range always includes 0, near which the rule errs by all of theta. */
 static double cgf_at(const cgf *c, double theta) {
-  const cc_range range = {grid_index(fmax(CC_GRID_START, fmin(0, theta - c->reach))),
-                          grid_index(theta + c->reach) + 8, 0};
+  const cc_range range = {
+      grid_index(fmax(CC_GRID_START, fmin(0, theta - c->reach))),
+      grid_index(theta + c->reach) + 8, 0};
   return log(c->kernels->rule_mgf(&c->grid, range, theta, c->weights));
 }
 
@@ -32,7 +33,7 @@ static double cgf_at(const cgf *c, double theta) {
 static double hump_top(const cgf *c, double theta) {
   double top = cgf_at(c, theta);
   double step = THETA_STEP;
-  for (int i = 0; i < REFINEMENTS; i++, step /= 8) {
+  for (int i = 0; i < REFINEMENTS; i++) {
     const double left = cgf_at(c, fabs(theta - step));
     const double right = cgf_at(c, theta + step);
     const double bend = 2 * top - left - right;
@@ -43,6 +44,7 @@ static double hump_top(const cgf *c, double theta) {
       top = value;
       theta = next;
     }
+    step /= 8;
   }
   return top;
 }
@@ -55,7 +57,9 @@ static double cgf_at_infinity(cc_risk_weights w) {
 }
 
 /* Allows for the error of the quadrature and of the climb. */
-static double rounded_up(double value) { return value + 1e-7 * fabs(value) + 1e-11; }
+static double rounded_up(double value) {
+  return value + 1e-7 * fabs(value) + 1e-11;
+}
 
 cc_risk_constants cc_risk_cgf(const cc_kernels *kernels, double odds,
                               cc_risk_weights weights) {
@@ -76,7 +80,8 @@ cc_risk_constants cc_risk_cgf(const cc_kernels *kernels, double odds,
   double here = at_zero;
   for (int i = 0; i * THETA_STEP < farthest; i++) {
     const double after = cgf_at(&c, (i + 1) * THETA_STEP);
-    const int is_hump = here >= fmax(before, after) && here > fmin(before, after) + 1e-13;
+    const int is_hump =
+        here >= fmax(before, after) && here > fmin(before, after) + 1e-13;
     supremum = fmax(supremum, is_hump ? hump_top(&c, i * THETA_STEP) : here);
     before = here;
     here = after;

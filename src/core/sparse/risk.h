@@ -2,9 +2,10 @@
  *
  * Take a fixed rule f with the unbiased risk estimate S, and put
  *   c(theta) = log E exp(lambda ((f(Z) - theta)^2 - k S(Z))), Z ~ N(theta, 1).
- * For independent errors, Markov's inequality gives, with probability 1 - alpha,
- *   |f(z) - theta|^2 <= k sum S(z_i) + (sum c(theta_i) + log(1 / alpha)) / lambda.
- * The rules are those of kernel_types.h. Nothing here needs a workspace. */
+ * For independent errors, Markov's inequality gives, with probability 1 -
+ * alpha, |f(z) - theta|^2 <= k sum S(z_i) + (sum c(theta_i) + log(1 / alpha)) /
+ * lambda. The rules are those of kernel_types.h. Nothing here needs a
+ * workspace. */
 #ifndef CC_RISK_H
 #define CC_RISK_H
 

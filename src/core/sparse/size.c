@@ -42,7 +42,8 @@ void cc_size_walk_start(cc_size_walk *walk, const double *log_prior) {
 }
 
 /* The log mass of a size, less the logarithm of its tilted probability. */
-static double log_scale(const cc_size_walk *walk, cc_tilted law, ptrdiff_t size) {
+static double log_scale(const cc_size_walk *walk, cc_tilted law,
+                        ptrdiff_t size) {
   return walk->log_prior[size] - walk->log_choose[size] +
          cc_tilted_line(law, (double)size);
 }
@@ -67,13 +68,15 @@ static ptrdiff_t tighten(cc_size_walk *walk, cc_tilted law) {
 
 /* Makes a piece of the sizes that `law` shows reliably and no piece has had. */
 static void take_piece(cc_size_walk *walk, cc_tilted law) {
-  const cc_window tilted = cc_forest_grow(walk->runner, &walk->forest, law.tilt);
+  const cc_window tilted =
+      cc_forest_grow(walk->runner, &walk->forest, law.tilt);
   const cc_window piece = {walk->posterior.value, tilted.first, tilted.end};
   double largest = -INFINITY;
   for (ptrdiff_t size = piece.first; size < piece.end; size++) {
     *cc_at(piece, size) = -INFINITY;
     if (*cc_at(tilted, size) >= RELIABLE && walk->bound[size] > -INFINITY) {
-      *cc_at(piece, size) = log_scale(walk, law, size) + log(*cc_at(tilted, size));
+      *cc_at(piece, size) =
+          log_scale(walk, law, size) + log(*cc_at(tilted, size));
       largest = fmax(largest, *cc_at(piece, size));
       walk->bound[size] = -INFINITY;
     }
@@ -120,9 +123,11 @@ void cc_size_inclusion(cc_size_walk *walk, double *inclusion) {
   memset(inclusion, 0, walk->forest.evidence->n * sizeof(double));
   while (cc_size_walk_next(walk)) {
     const cc_tree_level *const root = cc_tree_root(&walk->forest.top);
-    const cc_window message = {root->message_store, root->law->first, root->law->end};
+    const cc_window message = {root->message_store, root->law->first,
+                               root->law->end};
     for (ptrdiff_t size = message.first; size < message.end; size++) {
-      *cc_at(message, size) = *cc_at(walk->posterior, size) / *cc_at(*root->law, size);
+      *cc_at(message, size) =
+          *cc_at(walk->posterior, size) / *cc_at(*root->law, size);
     }
     cc_forest_blend_inclusion(walk->runner, &walk->forest, message, walk->share,
                               inclusion);
@@ -134,8 +139,8 @@ void cc_size_posterior(cc_size_walk *walk, double *probability) {
   memset(probability, 0, (size_t)(n + 1) * sizeof(double));
   while (cc_size_walk_next(walk)) {
     for (ptrdiff_t size = 0; size <= n; size++) {
-      probability[size] +=
-          walk->share * (cc_value_at(walk->posterior, size) - probability[size]);
+      probability[size] += walk->share * (cc_value_at(walk->posterior, size) -
+                                          probability[size]);
     }
   }
 }

@@ -21,7 +21,7 @@ typedef struct {
   double log_mass; /* of all the pieces so far */
 
   /* The current piece. */
-  double share; /* of the mass so far */
+  double share;        /* of the mass so far */
   cc_window posterior; /* sums to 1 */
 } cc_size_walk;
 

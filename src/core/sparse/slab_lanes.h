@@ -28,13 +28,17 @@ CC_INLINE cc_slab_posterior cc_center_moments(cc_real log_factor,
   const cc_real m2 = sum[2] * inverse;
   const cc_real m3 = sum[3] * inverse;
   const cc_real m4 = sum[4] * inverse;
-  return (cc_slab_posterior){
-      log_factor, anchored, m1, m2 - m1 * m1, m3 - m1 * (3 * m2 - 2 * m1 * m1),
-      m4 - m1 * (4 * m3 - m1 * (6 * m2 - 3 * m1 * m1))};
+  return (cc_slab_posterior){log_factor,
+                             anchored,
+                             m1,
+                             m2 - m1 * m1,
+                             m3 - m1 * (3 * m2 - 2 * m1 * m1),
+                             m4 - m1 * (4 * m3 - m1 * (6 * m2 - 3 * m1 * m1))};
 }
 
 /* On the side of z ("near") the posterior is N(|z| - rate, 1) cut at 0, and on
- * the far side N(|z| + rate, 1). Each side weighs as much as its Mills ratio. */
+ * the far side N(|z| + rate, 1). Each side weighs as much as its Mills ratio.
+ */
 CC_INLINE cc_slab_posterior cc_laplace_posterior(cc_real z, cc_real rate) {
   const cc_real peak = cc_abs(z) - rate;
   const cc_mask anchored = peak > 0;
@@ -60,7 +64,8 @@ CC_INLINE cc_slab_posterior cc_laplace_posterior(cc_real z, cc_real rate) {
       near_sum[2] + far_mass * (f[1] + p * (2 * f[0] + p)),
       near_sum[3] - far_mass * (f[2] + p * (3 * f[1] + p * (3 * f[0] + p))),
       near_sum[4] +
-          far_mass * (f[3] + p * (4 * f[2] + p * (6 * f[1] + p * (4 * f[0] + p))))};
+          far_mass *
+              (f[3] + p * (4 * f[2] + p * (6 * f[1] + p * (4 * f[0] + p))))};
 
   cc_slab_posterior posterior = cc_center_moments(
       cc_where(anchored, 0.5 * peak * peak) + cc_log(0.5 * rate * sum[0]),
@@ -200,8 +205,14 @@ CC_KERNEL void cc_slab_moments(const void *data, cc_range range) {
 /* The integral from `from` to `to`, by Gauss and Legendre's 16-point rule. */
 CC_KERNEL double cc_cauchy_mass(cc_cauchy_density density, double from,
                                 double to) {
-  static const double node[] = {0.095012509837637441, 0.28160355077925892, 0.45801677765722737, 0.61787624440264377, 0.755404408355003, 0.86563120238783176, 0.9445750230732326, 0.98940093499164994};
-  static const double weight[] = {0.1894506104550685, 0.18260341504492361, 0.16915651939500256, 0.14959598881657685, 0.12462897125553395, 0.095158511682492897, 0.062253523938647776, 0.027152459411754058};
+  static const double node[] = {0.095012509837637441, 0.28160355077925892,
+                                0.45801677765722737,  0.61787624440264377,
+                                0.755404408355003,    0.86563120238783176,
+                                0.9445750230732326,   0.98940093499164994};
+  static const double weight[] = {0.1894506104550685,   0.18260341504492361,
+                                  0.16915651939500256,  0.14959598881657685,
+                                  0.12462897125553395,  0.095158511682492897,
+                                  0.062253523938647776, 0.027152459411754058};
   const double half = (to - from) / 2;
   cc_real sum = cc_all(0);
   for (size_t i = 0; i < CC_LENGTH(node); i += CC_LANES) {

@@ -38,7 +38,8 @@ cc_tails cc_slab_tails(const cc_slab_law *law, double theta) {
   case CC_CAUCHY:
     return cc_cauchy_tails(&law->as.cauchy, standard);
   default:
-    return cc_normal_tails((standard - law->as.normal.mean) / law->as.normal.sd);
+    return cc_normal_tails((standard - law->as.normal.mean) /
+                           law->as.normal.sd);
   }
 }
 
@@ -49,7 +50,7 @@ double cc_slab_quantile(const cc_slab_law *law, cc_tails tails) {
   case CC_CAUCHY:
     return law->se * cc_cauchy_quantile(&law->as.cauchy, tails);
   default:
-    return law->se *
-           (law->as.normal.mean + law->as.normal.sd * cc_normal_quantile(tails));
+    return law->se * (law->as.normal.mean +
+                      law->as.normal.sd * cc_normal_quantile(tails));
   }
 }

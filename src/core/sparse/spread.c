@@ -22,9 +22,11 @@ static void add_spread(const void *data, cc_range range, double *sums) {
   double third[CHUNK];
   double fourth[CHUNK];
   for (size_t first = range.first; first < range.end; first += CHUNK) {
-    const cc_range chunk = {first, cc_min(first + CHUNK, range.end), range.worker};
-    job->kernels->slab_moments(
-        &(cc_slab_job){job->data, first, log_factor, mean, variance, third, fourth}, chunk);
+    const cc_range chunk = {first, cc_min(first + CHUNK, range.end),
+                            range.worker};
+    job->kernels->slab_moments(&(cc_slab_job){job->data, first, log_factor,
+                                              mean, variance, third, fourth},
+                               chunk);
     for (size_t i = first, k = 0; i < chunk.end; i++, k++) {
       const double p = log_factor[k] > -INFINITY ? job->inclusion[i] : 0;
       job->gain[i] = 0;
@@ -37,7 +39,8 @@ static void add_spread(const void *data, cc_range range, double *sums) {
       const double gap = (1 - p) * slab_mean;
       const double v = variance[k];
       sums[CC_SPREAD_MEAN] += p * v + center * gap;
-      sums[CC_SPREAD_WITHIN] += p * (fourth[k] - v * v + 4 * gap * (third[k] + gap * v));
+      sums[CC_SPREAD_WITHIN] +=
+          p * (fourth[k] - v * v + 4 * gap * (third[k] + gap * v));
       job->gain[i] = p < 1 ? v + (gap - center) * slab_mean : 0;
     }
   }
@@ -45,6 +48,7 @@ static void add_spread(const void *data, cc_range range, double *sums) {
 
 void cc_distance_spread(cc_runner *runner, const cc_estimates *data,
                         const double *inclusion, double *sums, double *gain) {
-  const spread_job job = {runner->kernels, data, inclusion, gain};
-  cc_sum_over(runner, data->n, 15, add_spread, &job, CC_SPREAD_SUMS, sums);
+  cc_sum_over(runner, data->n, 15, add_spread,
+              &(spread_job){runner->kernels, data, inclusion, gain},
+              CC_SPREAD_SUMS, sums);
 }

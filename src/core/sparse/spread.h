@@ -12,7 +12,8 @@
 
 enum { CC_SPREAD_MEAN, CC_SPREAD_WITHIN, CC_SPREAD_SUMS };
 
-/* Sets the CC_SPREAD_SUMS and n gains, which are 0 where the outcome is sure. */
+/* Sets the CC_SPREAD_SUMS and n gains, which are 0 where the outcome is sure.
+ */
 void cc_distance_spread(cc_runner *runner, const cc_estimates *data,
                         const double *inclusion, double *sums, double *gain);
 

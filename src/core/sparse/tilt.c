@@ -27,11 +27,17 @@ typedef struct {
   cc_tilted law;
 } centering;
 
-/* Compares the mean with the size as log odds, which are nearly linear in the
- * tilt. The tilt is sinh(x), so that bisection crosses magnitudes quickly. */
+/* The search runs over x, with tilt = LINEAR sinh(x): Newton's steps see the
+ * usual tilts undistorted, and bisection crosses huge ones quickly. */
+static const double LINEAR = 32;
+
+static double position_of(double tilt) { return asinh(tilt / LINEAR); }
+
+/* Compares the mean with the size as log odds, nearly linear in the tilt. */
 static cc_tangent off_center(void *state, double x) {
   centering *const search = state;
-  const cc_tilted law = cc_tilt_by(search->runner, search->evidence, sinh(x));
+  const cc_tilted law =
+      cc_tilt_by(search->runner, search->evidence, LINEAR * sinh(x));
   search->law = law;
   if (cc_is_centered(law, search->size)) {
     return (cc_tangent){0, 1};
@@ -41,14 +47,18 @@ static cc_tangent off_center(void *state, double x) {
   const double signals = law.likely + law.excess;
   const double zeros = n - law.likely - law.excess;
   return (cc_tangent){log(signals / zeros) - log(target / (n - target)),
-                      law.variance * (1 / signals + 1 / zeros) * cosh(x)};
+                      law.variance * (1 / signals + 1 / zeros) * LINEAR *
+                          cosh(x)};
 }
 
 cc_tilted cc_center_on(cc_runner *runner, const cc_evidence *evidence,
                        double size, double start) {
   centering search = {.runner = runner, .evidence = evidence, .size = size};
-  /* No log factor of a used coordinate lies below -300. */
+  /* These tilts leave under 1e-9 of a signal, and of a zero. */
+  const double lowest = -fmin(1.01 * evidence->largest + 50, 1e290);
+  const double highest = 50 - evidence->least;
   cc_find_root(off_center, &search,
-               (cc_root_search){asinh(-1e290), asinh(1e3), asinh(start), 0});
+               (cc_root_search){position_of(lowest), position_of(highest),
+                                position_of(start), 0});
   return search.law;
 }

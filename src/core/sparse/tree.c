@@ -24,11 +24,13 @@ void cc_tree_layout(cc_tree *tree, cc_arena *arena, size_t n_leaves,
   for (size_t height = 0;; height++) {
     const size_t n = nodes_at(tree, height);
     cc_tree_level *const level = &tree->level[height];
-    level->capacity = height == 0 ? most_kept(leaf_size)
-                                  : 2 * most_kept(leaf_size << (height - 1)) - 1;
+    level->capacity = height == 0
+                          ? most_kept(leaf_size)
+                          : 2 * most_kept(leaf_size << (height - 1)) - 1;
     level->law = cc_arena_take(arena, n, sizeof(cc_window));
     level->message = cc_arena_take(arena, n, sizeof(cc_window));
-    level->law_store = cc_arena_take(arena, n * level->capacity, sizeof(double));
+    level->law_store =
+        cc_arena_take(arena, n * level->capacity, sizeof(double));
     level->message_store =
         cc_arena_take(arena, n * level->capacity, sizeof(double));
     if (n == 1) {
@@ -45,7 +47,8 @@ static inline cc_window trim(cc_window window, const cc_window *factor,
   ptrdiff_t first = window.first;
   ptrdiff_t last = window.end - 1;
   while (first < last &&
-         *cc_at(window, first) * (factor ? *cc_at(*factor, first) : 1) < least) {
+         *cc_at(window, first) * (factor ? *cc_at(*factor, first) : 1) <
+             least) {
     first++;
   }
   while (last > first &&
@@ -102,8 +105,9 @@ static void multiply_pairs(const void *data, cc_range range) {
       continue;
     }
     const cc_window right = job->children->law[2 * node + 1];
-    const cc_window product = {job->parents->law_store + node * job->parents->capacity,
-                               left.first + right.first, left.end + right.end - 1};
+    const cc_window product = {
+        job->parents->law_store + node * job->parents->capacity,
+        left.first + right.first, left.end + right.end - 1};
     job->kernels->slide(left, -1, right, product);
     job->parents->law[node] = trim(product, NULL, CC_TREE_FLOOR);
   }
@@ -126,7 +130,8 @@ static void pass_to_children(const void *data, cc_range range) {
       continue;
     }
     const cc_window law = children->law[node];
-    const cc_window message = {children->message_store + node * children->capacity,
+    const cc_window message = {children->message_store +
+                                   node * children->capacity,
                                law.first, law.end};
     job->kernels->slide(children->law[node ^ 1], 1, from_parent, message);
     children->message[node] = trim(message, &law, POSTERIOR_FLOOR);
@@ -167,11 +172,14 @@ void cc_tree_scatter(const cc_tree *tree, ptrdiff_t total, cc_rng *rng,
   while (n_waiting > 0) {
     struct branch at = waiting[--n_waiting];
     for (; at.height > 0; at.height--) {
-      const cc_window *const child = tree->level[at.height - 1].law + 2 * at.node;
+      const cc_window *const child =
+          tree->level[at.height - 1].law + 2 * at.node;
       ptrdiff_t left = at.total;
       if (2 * at.node + 1 < nodes_at(tree, at.height - 1)) {
-        const double mass = *cc_at(tree->level[at.height].law[at.node], at.total);
-        left = draw_left(child[0], child[1], at.total, mass * cc_rng_uniform(rng));
+        const double mass =
+            *cc_at(tree->level[at.height].law[at.node], at.total);
+        left =
+            draw_left(child[0], child[1], at.total, mass * cc_rng_uniform(rng));
       }
       if (left > 0 && left < at.total) {
         waiting[n_waiting++] =

@@ -46,7 +46,8 @@ static void find_mode(quadrature *rule) {
                                              start, 0.1 / sqrt(a + b + n)});
 }
 
-/* log(w^a (1 - w)^(b + n)) at logit(w) = mode + shift, less that at the mode. */
+/* log(w^a (1 - w)^(b + n)) at logit(w) = mode + shift, less that at the mode.
+ */
 static double log_prior_part(const quadrature *rule, double shift) {
   const double a = rule->prior.a;
   const double b = rule->prior.b + (double)rule->evidence->n_used;
@@ -81,8 +82,9 @@ static void weigh_nodes(quadrature *rule, size_t first) {
     const double shift = shift_at(rule, rule->u[j]);
     const double beyond = shift - bounded(shift);
     const double tail = beyond * (beyond < 0 ? rule->prior.a : -rule->prior.b);
-    rule->weight[j] = cosh(rule->u[j] / 4) *
-                      exp(rule->weight[j] + log_prior_part(rule, bounded(shift)) + tail);
+    rule->weight[j] =
+        cosh(rule->u[j] / 4) *
+        exp(rule->weight[j] + log_prior_part(rule, bounded(shift)) + tail);
   }
 }
 
@@ -152,10 +154,10 @@ cc_status cc_beta_inclusion(cc_runner *runner, const cc_evidence *evidence,
   rule.prior = prior;
   const cc_status status = build(&rule);
   if (status == CC_OK) {
-    const cc_odds_job job = {evidence->log_factor, rule.mode, rule.n_nodes,
-                             rule.boost, rule.weight, inclusion};
     cc_for_each(runner, evidence->n, 2 + 0.25 * (double)rule.n_nodes,
-                runner->kernels->weight_inclusion, &job);
+                runner->kernels->weight_inclusion,
+                &(cc_odds_job){evidence->log_factor, rule.mode, rule.n_nodes,
+                               rule.boost, rule.weight, inclusion});
   }
   return status;
 }
