@@ -5,9 +5,13 @@
 
 g4 <- function(t) {
   upwards <- dnorm(t) / pnorm(-t) - t
-  for (k in 1:3) upwards <- k / upwards - t
+  for (k in 1:3) {
+    upwards <- k / upwards - t
+  }
   downwards <- 0
-  for (k in 2e5:4) downwards <- k / (t + downwards)
+  for (k in 2e5:4) {
+    downwards <- k / (t + downwards)
+  }
   ifelse(t < 0.05, upwards, downwards)
 }
 
@@ -23,4 +27,8 @@ coefficients <- solve(powers(y), target(y))
 
 check <- seq(-1, 0.999, by = 0.001)
 cat(sprintf("%.17g,", coefficients), fill = 76)
-cat("Relative error:", max(abs(powers(check) %*% coefficients / target(check) - 1)), "\n")
+cat(
+  "Relative error:",
+  max(abs(powers(check) %*% coefficients / target(check) - 1)),
+  "\n"
+)

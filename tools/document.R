@@ -1,0 +1,3 @@
+# Writes NAMESPACE and man/ from the roxygen comments, without compiling.
+
+suppressMessages(roxygen2::roxygenise(load_code = "source"))

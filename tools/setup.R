@@ -1,0 +1,54 @@
+# Shared by the scripts that install what they lack. Source it from the root.
+
+if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) {
+  options(repos = c(CRAN = "https://cloud.r-project.org"))
+}
+
+# Puts a library first, here and in the R processes that this one starts.
+use_library <- function(path) {
+  dir.create(path, recursive = TRUE, showWarnings = FALSE)
+  .libPaths(c(path, .libPaths()))
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+}
+
+if (file.access(.libPaths()[1], mode = 2) != 0) {
+  use_library(strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1])
+}
+
+# Installs the packages that are absent, or older than DESCRIPTION asks.
+install_missing <- function(packages) {
+  suggests <- read.dcf("DESCRIPTION", "Suggests")
+  is_missing <- function(package) {
+    pattern <- paste0("\\b", package, " \\(>= ([0-9.]+)\\)")
+    least <- c(
+      regmatches(suggests, regexec(pattern, suggests))[[1]][-1],
+      "0.0"
+    )[1]
+    system.file(package = package) == "" || packageVersion(package) < least
+  }
+  missing <- Filter(is_missing, packages)
+  if (length(missing) > 0) {
+    install.packages(missing, Ncpus = 2)
+  }
+  missing <- Filter(is_missing, packages)
+  if (length(missing) > 0) {
+    stop("Could not install ", toString(missing), ".", call. = FALSE)
+  }
+}
+
+# Installs this checkout, by default for this process alone.
+install_checkout <- function(library = tempfile("library")) {
+  use_library(library)
+  log <- suppressWarnings(system2(
+    file.path(R.home("bin"), "R"),
+    c("CMD", "INSTALL", "--preclean", "--clean", "-l", shQuote(library), "."),
+    stdout = TRUE,
+    stderr = TRUE
+  ))
+  if (!is.null(attr(log, "status"))) {
+    writeLines(log)
+    stop("Could not install credconf.", call. = FALSE)
+  }
+}
+
+install_missing(c("cli", "generics"))

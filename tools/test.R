@@ -1,0 +1,32 @@
+# Runs the tests on this checkout. An argument selects test files by pattern.
+# With CI=true, a skipped test is a failure.
+
+source("tools/setup.R")
+install_missing(c("ggplot2", "posterior", "testthat", "withr"))
+install_checkout()
+
+Sys.setenv(NOT_CRAN = "true")
+results <- as.data.frame(testthat::test_dir(
+  "tests/testthat",
+  filter = c(commandArgs(trailingOnly = TRUE), ".")[1],
+  package = "credconf",
+  load_package = "installed",
+  reporter = "check",
+  stop_on_failure = FALSE
+))
+
+failed <- results$failed > 0 | results$error | results$warning > 0
+skipped <- results$skipped
+cat(
+  sum(!failed & !skipped),
+  "passed,",
+  sum(failed),
+  "failed,",
+  sum(skipped),
+  "skipped\n"
+)
+quit(
+  status = as.integer(
+    any(failed) || (Sys.getenv("CI") == "true" && any(skipped))
+  )
+)
