@@ -36,7 +36,7 @@ credible_claim <- function(model, level, scope = NULL) {
 #' @param assumes String: what the proof needs of the data.
 #' @noRd
 confidence_claim <- function(claim, method, assumes) {
-  claim$kind <- "confidence"
+  claim[c("kind", "draws")] <- list("confidence", NULL)
   c(claim, method = method, assumes = assumes)
 }
 
@@ -54,12 +54,37 @@ claim_fields <- function(claim) {
   )
   switch(
     claim$kind,
-    credible = c(Credibility = at_least, Coverage = "not guaranteed"),
+    credible = c(
+      Credibility = if (is.null(claim$draws)) {
+        at_least
+      } else {
+        simulated_level(claim)
+      },
+      Coverage = "not guaranteed"
+    ),
     enlarged = c(Coverage = "none claimed, as the radius was chosen by hand"),
     confidence = c(
-      Coverage = paste0(at_least, ", finite-sample, whatever the prior"),
+      Coverage = paste0(
+        at_least,
+        if (claim$method == "anytime") {
+          ", at any stopping time"
+        } else {
+          ", finite-sample"
+        },
+        ", whatever the prior"
+      ),
       Assumes = claim$assumes
     )
+  )
+}
+
+simulated_level <- function(claim) {
+  resolved <- claim$draws * (1 - claim$level) >= 10
+  paste0(
+    paste(c("about", format_level(claim$level), claim$scope), collapse = " "),
+    ", from ",
+    count_of(claim$draws, "draw"),
+    if (!resolved) ", too few to resolve that level"
   )
 }
 

@@ -20,13 +20,15 @@
 #' @section Random numbers:
 #' A function that simulates takes one seed from R's generator, so [set.seed()]
 #' fixes its result. From that seed it starts a xoshiro256++ stream for each
-#' task, because R's generator cannot be used on threads.
+#' task, because R's generator cannot be used on threads. Summaries that have no
+#' closed form use draws from a seed stored in the fit, so they never change.
 #'
 #' @section Errors and warnings:
 #' Errors have the class `credconf_error`, and one of
 #' * `credconf_error_input`: an argument is wrong.
 #' * `credconf_error_limit`: the request is past a documented limit.
 #' * `credconf_error_unsupported`: the model has no such method or quantity.
+#' * `credconf_error_unproved`: no proof of coverage exists for these data.
 #' * `credconf_error_assumption`: the data refute what a proof assumes.
 #' * `credconf_error_numerical`: the answer could not be computed accurately.
 #'
@@ -41,6 +43,6 @@
 #' Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits. *The Annals
 #' of Statistics*, 49(1), 182--202. \doi{10.1214/20-AOS1952}
 #' @useDynLib credconf, .registration = TRUE, .fixes = "C_"
-#' @importFrom stats coef confint nobs
+#' @importFrom stats coef confint nobs predict simulate
 #' @keywords internal
 "_PACKAGE"

@@ -19,9 +19,9 @@ summary.credconf_fit <- function(object, level = 0.95, n = 10, ...) {
   check_dots_empty(...)
   check_fit(object, "object")
   prominent <- prominent_rows(object, n)
-  intervals <- confint(object, prominent$rows, level)
+  intervals <- strongest_intervals(object, prominent$rows, level)
   table <- cbind(
-    parameter_table(object, prominent$rows),
+    parameter_table(default_quantity(object), prominent$rows),
     unrowname(interval_columns(intervals))
   )
   structure(
@@ -48,7 +48,9 @@ format.credconf_summary <- function(x, ...) {
     format_fields(paste("summary:", x$model), x$fields),
     x$heading,
     format_parameters(x$table[names(x$table) != "std.error"], x$labels),
-    "For parameters picked by their size, use `confint(simultaneous = TRUE)`."
+    if (!is.null(x$heading)) {
+      "For parameters picked by their size, use `simultaneous = TRUE`."
+    }
   )
 }
 
@@ -57,14 +59,14 @@ print.credconf_summary <- function(x, ...) print_formatted(x, ...)
 
 #' @export
 format.credconf_fit <- function(x, n = 5, ...) {
-  check_fit(x, "x")
+  target <- select_quantity(x, NULL, NULL, "x")
   prominent <- prominent_rows(x, n)
   c(
     format_fields(paste("fit:", x$model), fit_fields(x, detail = FALSE)),
     prominent$heading,
     format_parameters(
-      parameter_table(x, prominent$rows),
-      parameter_names(x)[prominent$rows]
+      parameter_table(target, prominent$rows),
+      parameter_names(target)[prominent$rows]
     )
   )
 }
@@ -95,8 +97,8 @@ prominent_rows <- function(fit, n) {
       format_count(length(rows)),
       " of ",
       format_count(total),
-      " with the largest absolute ",
-      ranks$name,
+      " with the largest ",
+      ranks$size,
       ":"
     )
   )
@@ -107,7 +109,7 @@ prominent_rows <- function(fit, n) {
 format_parameters <- function(table, labels) {
   headings <- c(
     observed = "observed",
-    estimate = "mean",
+    estimate = "estimate",
     std.error = "sd",
     lower = "lower",
     upper = "upper",
@@ -120,6 +122,9 @@ format_parameters <- function(table, labels) {
     4 * max(table$std.error, 0, na.rm = TRUE)
   } else {
     table$upper - table$lower
+  }
+  if (!any(widths > 0, na.rm = TRUE)) {
+    widths <- c(diff(sort(table$estimate)), abs(table$estimate))
   }
   cells <- format_resolved(values, 1)
   cells[, has_units] <- format_resolved(values[, has_units], widths)

@@ -17,17 +17,18 @@ generics::glance
 #' @inheritParams sample_posterior
 #' @param conf.int `TRUE` or `FALSE`: should intervals be included?
 #' @param conf.level The same as `level`, as the broom package spells it.
-#' @param ... For `tidy()`, passed to [confint()][confint.credconf_fit].
-#'   Otherwise ignored.
+#' @param ... For `tidy()`, must be empty. Otherwise ignored.
 #' @return `tidy()` gives a data frame with the columns
 #'   * `term`, the name, and `observed`, the estimate from the data alone;
-#'   * `estimate` and `std.error`, the posterior mean and standard deviation;
+#'   * `estimate`, as from `coef()`;
+#'   * `std.error`, the posterior standard deviation, where it has a closed form;
 #'   * for sparse means, `inclusion`;
-#'   * `conf.low` and `conf.high`, the confidence interval;
+#'   * `conf.low` and `conf.high`, the confidence interval, or `NA` where no
+#'     proof exists;
 #'   * `cred.low` and `cred.high`, the credible interval.
 #'
-#'   `glance()` gives a data frame with `model`, `nobs` and, for sparse means,
-#'   `n_missing` and `expected_signals`.
+#'   `glance()` gives a data frame with `model`, `nobs`, `n_missing` and a few
+#'   figures of the model's own.
 #'
 #'   `as_draws()` gives a `draws_matrix`. Unnamed parameters are called
 #'   `theta[1]`, `theta[2]` and so on, and repeated names are made unique.
@@ -44,16 +45,31 @@ tidy.credconf_fit <- function(
   conf.int = TRUE, # nolint: object_name_linter.
   conf.level = level, # nolint: object_name_linter.
   parm = NULL,
+  simultaneous = FALSE,
+  of = NULL,
+  at = NULL,
   ...
 ) {
-  check_fit(x, "x")
-  labels <- parameter_names(x)
+  check_dots_empty(...)
+  target <- select_quantity(x, of, at, "x")
+  labels <- parameter_names(target)
   rows <- select_rows(parm, labels)
-  table <- c(list(term = take(labels, rows)), parameter_table(x, rows))
+  table <- c(list(term = take(labels, rows)), parameter_table(target, rows))
   if (check_flag(conf.int, "conf.int")) {
-    intervals <- confint(x, parm, conf.level, ..., of = NULL, at = NULL)
+    intervals <- strongest_intervals(
+      x,
+      parm,
+      conf.level,
+      simultaneous,
+      of = of,
+      at = at
+    )
     limits <- unname(plain(intervals))
     credible <- attr(intervals, "credible")
+    if (is.null(credible)) {
+      credible <- limits
+      limits[] <- NA
+    }
     table[c("conf.low", "conf.high", "cred.low", "cred.high")] <-
       list(limits[, 1], limits[, 2], credible[, 1], credible[, 2])
   }

@@ -17,14 +17,18 @@
 #' @param parm The parameters: a vector of names, of positions (negative to
 #'   leave them out) or of logical values. `NULL` means all.
 #' @param level A number strictly between 0 and 1.
-#' @param method A string. `"exact"` is the shortest proved construction.
-#'   `"anytime"`, `"theorem"` and `"calibrated"` stop, with the reason, for
-#'   models that lack them, as sparse means do.
+#' @param method A string. A model that lacks a method stops and says why.
+#'   * `"exact"`: the shortest proved construction.
+#'   * `"anytime"`: proved, and still valid if you stopped collecting data
+#'     because of what they showed.
+#'   * `"theorem"`: Theorem 4.12 of Kleijn (2021) as written, with its constants
+#'     computed. It is wide, and meant for teaching.
+#'   * `"calibrated"`: enlarged by simulation, with no proof.
 #' @param simultaneous `TRUE` or `FALSE`: should the level hold for all of the
 #'   fit's parameters at once? It is shared among all of them, whatever `parm`.
-#' @param of,at A string that names a derived quantity, and a numeric vector of
-#'   points at which to take it, for models that have any. Sparse means have
-#'   none.
+#' @param of,at A string that names a derived quantity, such as `"entropy"` or
+#'   `"cdf"`, and a numeric vector of points at which to take it. Each model's
+#'   help page lists its own.
 #' @param ... Must be empty.
 #' @return A numeric matrix of class `credconf_interval`, with the columns
 #'   `lower` and `upper` and a row for each parameter, named as `coef(fit)`. It
@@ -51,11 +55,9 @@ credible_interval <- function(
     level,
     simultaneous
   )
-  new_interval(
-    credible_limits(request$target, request$rows, request$alpha),
-    request$labels,
-    request$claim
-  )
+  limits <- credible_limits(request$target, request$rows, request$alpha)
+  request$claim$draws <- attr(limits, "draws")
+  new_interval(limits, request$labels, request$claim)
 }
 
 #' @rdname credible_interval
@@ -74,7 +76,7 @@ confint.credconf_fit <- function(
   target <- select_quantity(object, of, at, "object")
   request <- interval_request(target, parm, level, simultaneous)
   method <- check_method(method, target)
-  core <- core_limits(target, request$rows, request$alpha, method)
+  core <- core_limits(target, request$rows, request$alpha, method, simultaneous)
   credible <- credible_limits(target, request$rows, request$alpha)
   new_interval(
     .Call(C_hull, core$limits, credible),
@@ -102,6 +104,20 @@ interval_request <- function(target, parm, level, simultaneous) {
     rows = rows,
     labels = take(labels, rows),
     alpha = (1 - level) / sharers,
-    claim = credible_claim(target$model, level, scope)
+    claim = c(
+      credible_claim(target$model, level, scope),
+      list(range = parameter_range(target))
+    )
+  )
+}
+
+#' Confidence intervals or, where no proof exists, credible ones
+#' @noRd
+strongest_intervals <- function(fit, parm, level, simultaneous = FALSE, ...) {
+  tryCatch(
+    confint(fit, parm, level, simultaneous = simultaneous, ...),
+    credconf_error_unproved = function(error) {
+      credible_interval(fit, parm, level, simultaneous, ...)
+    }
   )
 }

@@ -28,14 +28,27 @@ parameter_names <- function(fit) UseMethod("parameter_names")
 #' @noRd
 family_size <- function(fit) UseMethod("family_size")
 
-#' @return Numeric matrix: the equal-tailed lower and upper limits of `rows`.
+#' @return Numeric vector: the least and the largest value of any parameter.
+#' @noRd
+parameter_range <- function(fit) UseMethod("parameter_range")
+
+#' @export
+parameter_range.default <- function(fit) c(-Inf, Inf)
+
+#' @export
+family_size.default <- function(fit) length(parameter_names(fit))
+
+#' @return Numeric matrix: the equal-tailed lower and upper limits of `rows`. If
+#'   they were simulated, its attribute `draws` says from how many.
 #' @noRd
 credible_limits <- function(fit, rows, alpha) UseMethod("credible_limits")
 
 #' Intervals with proved coverage, which need not contain the credible ones
 #' @return List of `limits`, as above, and `assumes`, a string.
 #' @noRd
-core_limits <- function(fit, rows, alpha, method) UseMethod("core_limits")
+core_limits <- function(fit, rows, alpha, method, simultaneous) {
+  UseMethod("core_limits")
+}
 
 #' @param claim From `credible_claim()`.
 #' @param metric String, or `NULL` for the model's default.
@@ -46,15 +59,23 @@ credible_region <- function(fit, claim, metric) UseMethod("credible_region")
 #' A set of the same shape as `credible` with proved coverage
 #' @return List of `assumes`, a string, and what `hull()` needs for that shape.
 #' @noRd
-core_region <- function(fit, credible, method, ...) UseMethod("core_region")
+core_region <- function(fit, credible, ...) UseMethod("core_region")
+
+#' The default joins the two regions above. A model overrides it for a `method`
+#' that builds its set in another way.
+#' @noRd
+confidence_region <- function(fit, claim, metric, method, ...) {
+  UseMethod("confidence_region")
+}
 
 #' @return String: why the model lacks a confidence method. `NULL` if it has it.
 #' @noRd
 refusal <- function(fit, method) UseMethod("refusal")
 
+#' @param seed From `draw_seed()`. Use it only after every check.
 #' @return Numeric matrix with a row for each draw.
 #' @noRd
-draw_posterior <- function(fit, n_draws, log) UseMethod("draw_posterior")
+draw_posterior <- function(fit, n_draws, seed, log) UseMethod("draw_posterior")
 
 #' @return From `new_test()`.
 #' @noRd
@@ -69,18 +90,19 @@ fit_fields <- function(fit, detail) UseMethod("fit_fields")
 #' @noRd
 fit_figures <- function(fit) UseMethod("fit_figures")
 
-#' @return Data frame with `observed`, `estimate` (the posterior mean) and
-#'   `std.error` for `rows`, and then any probabilities of the model's own.
+#' @return Data frame with `observed` and `estimate`, as in `coef()`, for `rows`;
+#'   then `std.error` and any probabilities, if they have a closed form.
 #' @noRd
 parameter_table <- function(fit, rows) UseMethod("parameter_table")
 
 #' Plots order the parameters by a score; tables show those of largest size
-#' @return List of `score`, a numeric vector, and its `name`, a string.
+#' @return List of `score`, a numeric vector, and two strings: its `name`, and
+#'   the name of its `size`.
 #' @noRd
 ranking <- function(fit) UseMethod("ranking")
 
 #' What `of` and `at` ask for
-#' @return An object with the interval and sampling methods above.
+#' @return From `new_quantity()`.
 #' @noRd
 derived_quantity <- function(fit, of, at) UseMethod("derived_quantity")
 
@@ -89,9 +111,28 @@ derived_quantity.credconf_fit <- function(fit, of, at) {
   abort("unsupported", "`of` and `at` have no meaning for ", fit$model, ".")
 }
 
-#' The fit itself, or the quantity that `of` and `at` derive from it
+#' What `coef()` describes: the fit itself, unless it has no finite parameter
+#' @noRd
+default_quantity <- function(fit) UseMethod("default_quantity")
+
+#' @export
+default_quantity.credconf_fit <- function(fit) fit
+
+#' The default quantity, or the one that `of` and `at` ask for
 #' @noRd
 select_quantity <- function(fit, of, at, arg = "fit") {
   check_fit(fit, arg)
-  if (is.null(of) && is.null(at)) fit else derived_quantity(fit, of, at)
+  if (is.null(of) && is.null(at)) {
+    default_quantity(fit)
+  } else {
+    derived_quantity(fit, of, at)
+  }
+}
+
+#' @export
+coef.credconf_fit <- function(object, of = NULL, at = NULL, ...) {
+  check_dots_empty(...)
+  target <- select_quantity(object, of, at, "object")
+  labels <- parameter_names(target)
+  stats::setNames(parameter_table(target, seq_along(labels))$estimate, labels)
 }

@@ -4,7 +4,7 @@
 #' interval, and its light part is what was added to make coverage hold.
 #'
 #' Up to 40 parameters appear in their own order, by name. More are ranked: by
-#' z-score for sparse means, and by midpoint for bare intervals. Of more than
+#' z-score for sparse means, by probability for categories, and by midpoint for bare intervals. Of more than
 #' 100, the plot shows at most 100, taking every one in the two tails and ever
 #' fewer towards the middle. Unbounded intervals run off the plot.
 #'
@@ -59,7 +59,7 @@ fit_chart <- function(fit, parm, level, simultaneous) {
     take(labels, rows)
   )
   shown <- rows[layout$rows]
-  intervals <- confint(fit, shown, level, simultaneous = simultaneous)
+  intervals <- strongest_intervals(fit, shown, level, simultaneous)
   table <- parameter_table(fit, shown)
   new_chart(
     layout,
@@ -143,7 +143,8 @@ new_chart <- function(layout, limits, claim, points = list()) {
       points = points,
       shapes = c(4, 16)[seq_along(points)],
       ylim = if (length(values) > 0) range(values) else c(-1, 1),
-      main = claim_title(claim, "intervals")
+      main = claim_title(claim, "intervals"),
+      ylab = if (identical(claim$range, c(0, 1))) "Probability" else "Parameter"
     )
   )
 }
@@ -157,7 +158,7 @@ draw_chart <- function(chart, ...) {
       xaxt = "n",
       main = chart$main,
       xlab = chart$title,
-      ylab = "Parameter"
+      ylab = chart$ylab
     ),
     ...
   )
@@ -240,12 +241,10 @@ autoplot.credconf_fit <- function(
     y = unlist(chart$points, use.names = FALSE),
     shape = stacked(names(chart$points))
   )
-  # Each column is named for the aesthetic that it sets.
-  mapping <- function(data) do.call(ggplot2::aes, sapply(names(data), as.name))
   ggplot2::ggplot() +
-    ggplot2::geom_rect(mapping(bars), bars, na.rm = TRUE) +
+    ggplot2::geom_rect(column_mapping(bars), bars, na.rm = TRUE) +
     ggplot2::geom_point(
-      mapping(points),
+      column_mapping(points),
       points,
       size = if (chart$named) 2 else 0.8,
       na.rm = TRUE
@@ -261,7 +260,7 @@ autoplot.credconf_fit <- function(
     ggplot2::labs(
       title = chart$main,
       x = chart$title,
-      y = "Parameter",
+      y = chart$ylab,
       fill = NULL,
       shape = NULL
     ) +

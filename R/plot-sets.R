@@ -3,18 +3,28 @@
 #' The dark part is the credible set, and the light part is what was added. A
 #' ball is drawn to scale, as a slice through its center.
 #'
+#' For three categories the plot is the simplex, cut down to the part that holds
+#' the set. Dashed outlines are the neighbourhoods of some points on the edge of
+#' the confidence set: each just reaches the credible set.
+#'
 #' @param x A ball or a band, as from [confidence_set()].
 #' @param ... Arguments of [plot.default()], such as `main`.
 #' @return `x`, invisibly.
 #' @examples
 #' set.seed(1)
 #' plot(confidence_set(fit_sparse_means(rnorm(1000, rep(c(5, 0), c(10, 990))))))
+#' plot(confidence_set(fit_multinomial(table(mtcars$gear))))
+#' plot(confidence_set(fit_distribution(precip)))
 #' @name plot.credconf_set
 NULL
 
 #' @rdname plot.credconf_set
 #' @export
 plot.credconf_ball <- function(x, ...) {
+  if (metrics[[x$metric]]$simplex && length(x$center) == 3) {
+    draw_simplex(ball_picture(x), ...)
+    return(invisible(x))
+  }
   radii <- c(x$radius, x$credible_radius)
   if (!is.finite(x$radius)) {
     abort("input", "A ball of infinite radius cannot be drawn.")
@@ -53,38 +63,85 @@ plot.credconf_ball <- function(x, ...) {
 
 #' @rdname plot.credconf_set
 #' @export
+plot.credconf_ratio_set <- function(x, ...) {
+  if (length(x$counts) != 3) {
+    abort(
+      "unsupported",
+      "A ratio set can be drawn for three categories only.",
+      hint = "Plot `confint(fit, method = \"anytime\")`."
+    )
+  }
+  draw_simplex(ratio_picture(x), ...)
+  invisible(x)
+}
+
+#' @rdname plot.credconf_set
+#' @export
 plot.credconf_band <- function(x, ...) {
+  draw_band(x, NULL, ...)
+  invisible(x)
+}
+
+#' @param line List of `x` and `y` for the posterior mean, or `NULL`.
+#' @noRd
+draw_band <- function(band, line, ...) {
   new_canvas(
     list(
-      xlim = range(x$knots),
+      xlim = band_limits(band),
       ylim = c(0, 1),
-      main = claim_title(x$claim, "band"),
+      main = claim_title(band$claim, "band"),
       xlab = "Value",
       ylab = "Distribution function"
     ),
     ...
   )
-  layers <- claim_layers(x$claim)
-  draw_steps(x$knots, x$lower, x$upper, layers[1])
-  if (length(layers) > 1) {
-    draw_steps(x$knots, x$credible_lower, x$credible_upper, layers[2])
+  layers <- claim_layers(band$claim)
+  outlines <- band_outlines(band, graphics::grconvertX(0:1, "npc"))
+  for (i in seq_along(layers)) {
+    graphics::polygon(outlines[[i]], col = layers[i], border = NA)
   }
-  draw_legend(layers)
-  invisible(x)
+  graphics::lines(line, type = "s")
+  draw_legend(
+    layers,
+    if (!is.null(line)) "Posterior mean",
+    if (!is.null(line)) 45
+  )
 }
 
-#' Fill between two step functions. Steps too fine to see are merged outwards.
+band_limits <- function(band) {
+  ends <- band$knots[c(1, length(band$knots))]
+  ends +
+    c(-1, 1) *
+      if (ends[1] < ends[2]) diff(ends) / 50 else max(abs(ends) / 10, 1e-300)
+}
+
+#' The polygons of a band, from the outside in
+#'
+#' Steps too fine to see are merged outwards.
+#' @param edge Numeric vector: where the first and last steps end.
+#' @return List of data frames with `x` and `y`.
 #' @noRd
-draw_steps <- function(knots, lower, upper, colour) {
-  first <- seq(1, length(lower), by = ceiling(length(lower) / 2000))
-  last <- c(first[-1] - 1, length(lower))
-  edge <- graphics::grconvertX(0:1, "npc")
-  ends <- c(min(edge, knots[1]), knots, max(edge, knots[length(knots)]))
-  x <- rbind(ends[first], ends[last + 1])
-  graphics::polygon(
-    c(x, rev(x)),
-    c(rep(lower[first], each = 2), rev(rep(upper[last], each = 2))),
-    col = colour,
-    border = NA
+band_outlines <- function(band, edge) {
+  n <- length(band$knots)
+  edge <- range(edge, band$knots[c(1, n)])
+  breaks <- c(
+    findInterval(seq(edge[1], edge[2], length.out = 1500), band$knots),
+    round(seq(0, n, length.out = 1500))
+  )
+  first <- sort(unique(c(breaks, pmin(breaks + 1, n)))) + 1
+  last <- c(first[-1] - 1, n + 1)
+  ends <- c(edge[1], band$knots[last[-length(last)]], edge[2])
+  x <- rep(ends, c(1, rep(2, length(ends) - 2), 1))
+  outline <- function(lower, upper) {
+    data.frame(
+      x = c(x, rev(x)),
+      y = c(rep(lower[first], each = 2), rev(rep(upper[last], each = 2)))
+    )
+  }
+  c(
+    list(outline(band$lower, band$upper)),
+    if (!is.null(band$credible_lower)) {
+      list(outline(band$credible_lower, band$credible_upper))
+    }
   )
 }

@@ -64,3 +64,9 @@ draw_legend <- function(layers, points = NULL, shapes = NULL) {
     cex = 0.85
   )
 }
+
+#' The ggplot2 mapping of a data frame whose columns are named for aesthetics
+#' @noRd
+column_mapping <- function(data) {
+  do.call(ggplot2::aes, sapply(names(data), as.name))
+}

@@ -6,8 +6,8 @@
 #' @inheritParams credible_interval
 #' @param n_draws A whole number. The result may hold at most 1e9 values, which
 #'   take 8 GB.
-#' @param log `TRUE` or `FALSE`: should positive parameters come as logarithms?
-#'   Sparse means are not positive.
+#' @param log `TRUE` or `FALSE`: should Dirichlet probabilities come as
+#'   logarithms? Those stay finite where the probabilities underflow.
 #' @return A numeric matrix with a row for each draw, and columns named as
 #'   `coef(fit)`. Parameters whose data were missing are `NA`.
 #' @examples
@@ -31,7 +31,15 @@ sample_posterior <- function(
   log <- check_flag(log, "log")
   labels <- parameter_names(target)
   check_cells(n_draws, length(labels), "draws")
-  draws <- draw_posterior(target, n_draws, log)
+  draws <- draw_posterior(target, n_draws, draw_seed(), log)
   dimnames(draws) <- list(NULL, labels)
   draws
+}
+
+#' For parameters that have no log draws
+#' @noRd
+refuse_log <- function(log) {
+  if (log) {
+    abort("unsupported", "`log = TRUE` is only for Dirichlet probabilities.")
+  }
 }

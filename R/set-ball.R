@@ -2,17 +2,32 @@
 
 #' The distances that balls can use
 #'
-#' Each takes two numeric vectors and the scale of each coordinate. It skips
-#' coordinates that are missing or have an infinite scale.
+#' Each measures from the columns of `x`, a numeric vector or matrix, to `y`. It
+#' skips coordinates that are missing or have an infinite `scale`.
 #' @noRd
 metrics <- list(
   euclidean = list(
     label = "Euclidean, in standard errors",
-    distance = function(x, y, scale) {
-      sqrt(sum(((x - y) / scale)^2, na.rm = TRUE))
+    simplex = FALSE,
+    distance = function(x, y, scale) sqrt(column_sums(((x - y) / scale)^2, y))
+  ),
+  hellinger = list(
+    label = "Hellinger",
+    simplex = TRUE,
+    distance = function(x, y, ...) {
+      pmin(1, sqrt(column_sums((sqrt(x) - sqrt(y))^2, y) / 2))
     }
+  ),
+  total_variation = list(
+    label = "total variation",
+    simplex = TRUE,
+    distance = function(x, y, ...) pmin(1, column_sums(abs(x - y), y) / 2)
   )
 )
+
+column_sums <- function(x, column) {
+  .colSums(x, length(column), length(x) / length(column), na.rm = TRUE)
+}
 
 #' @param center Named numeric vector.
 #' @param radius Number.
@@ -35,7 +50,10 @@ new_ball <- function(center, radius, metric, claim, scale = 1) {
 #' @export
 hull.credconf_ball <- function(set, other) {
   set$credible_radius <- min(set$credible_radius, set$radius)
-  set$radius <- max(set$radius, other$radius)
+  set$radius <- min(
+    max(set$radius, other$radius),
+    if (metrics[[set$metric]]$simplex) 1
+  )
   set
 }
 
@@ -49,6 +67,9 @@ covers.credconf_ball <- function(set, theta, ...) {
   check_dots_empty(...)
   center <- unname(set$center)
   theta <- as_point(theta, names(set$center), "theta", needed = !is.na(center))
+  if (metrics[[set$metric]]$simplex) {
+    check_probabilities(theta, "theta")
+  }
   metrics[[set$metric]]$distance(theta, center, set$scale) <= set$radius
 }
 
@@ -74,6 +95,7 @@ format.credconf_ball <- function(x, ...) {
         paste(details, collapse = "; "),
         ")"
       ),
+      theorem_fields(x$theorem),
       claim_fields(x$claim)
     )
   )

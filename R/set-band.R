@@ -16,8 +16,10 @@ hull.credconf_band <- function(set, other) {
   if (is.null(set$credible_lower)) {
     set[c("credible_lower", "credible_upper")] <- set[c("lower", "upper")]
   }
-  set$lower <- pmin(set$lower, other$lower)
-  set$upper <- pmax(set$upper, other$upper)
+  if (!identical(set[c("lower", "upper")], other[c("lower", "upper")])) {
+    set$lower <- pmin(set$lower, other$lower)
+    set$upper <- pmax(set$upper, other$upper)
+  }
   set
 }
 
@@ -32,16 +34,25 @@ widened.credconf_band <- function(set, radius) {
 covers.credconf_band <- function(set, theta, ...) {
   check_dots_empty(...)
   at_start <- c(0, evaluate_cdf(theta, set$knots, "theta"))
-  before_end <- c(evaluate_cdf(theta, just_before(set$knots), "theta"), 1)
+  before_end <- c(
+    evaluate_cdf(theta, just_before(set$knots, theta), "theta"),
+    1
+  )
   all(at_start >= set$lower & before_end <= set$upper)
 }
 
-#' R's discrete distribution functions round up by 1e-7, so step further back
-#' from whole numbers
+#' Points at which `cdf` shows its limits from the left at `x`
+#'
+#' R's discrete distribution functions jump 1e-7 before each whole number.
 #' @noRd
-just_before <- function(x) {
-  step <- pmax(abs(x) * .Machine$double.eps, .Machine$double.xmin)
-  if (all(x == round(x))) x - pmax(step, 2e-7) else x - step
+just_before <- function(x, cdf) {
+  before <- x - pmax(abs(x) * .Machine$double.eps, .Machine$double.xmin)
+  whole <- which(x == round(x) & diff(c(-Inf, x)) > 1e-6)
+  if (length(whole) > 0) {
+    flat <- whole[cdf(x[whole] - 9e-8) == cdf(x[whole])]
+    before[flat] <- pmin(before[flat], x[flat] - 2e-7)
+  }
+  before
 }
 
 #' @param cdf What the user gave as a distribution function.

@@ -11,14 +11,23 @@
 #'
 #' @inheritParams credible_interval
 #' @param metric A string that names the distance, or `NULL` for the model's
-#'   default. Sparse means have one, `"euclidean"`, which is measured in standard
-#'   errors: \eqn{\|(\theta - \theta') / s\|}{|(theta - theta') / se|}.
+#'   first.
+#'   * Sparse means: `"euclidean"`, in standard errors,
+#'     \eqn{\|(\theta - \theta') / s\|}{|(theta - theta') / se|}.
+#'   * Probabilities: `"hellinger"`,
+#'     \eqn{H^2 = \sum (\sqrt{p} - \sqrt{q})^2 / 2}{H^2 = sum((sqrt(p) - sqrt(q))^2) / 2},
+#'     or `"total_variation"`, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
+#'   * Distribution functions: `"supremum"`, which gives a band.
 #' @param ... For sparse means, `max_signals`: a whole number that is known,
 #'   without the data, to be at least the number of nonzero means.
-#' @return A list of class `credconf_ball`, with `center` (a numeric vector),
-#'   `radius` (a number) and `metric`. A confidence ball also has
-#'   `credible_radius`. It prints its level and guarantee, and has a
+#' @return A list that prints its level and guarantee, and has a
 #'   [plot()][plot.credconf_set] method.
+#'   * A `credconf_ball` has `center` (a numeric vector), `radius` and `metric`.
+#'     A confidence ball also has `credible_radius`.
+#'   * A `credconf_band` has the numeric vectors `knots`, `lower` and `upper`.
+#'     The bounds hold before the first knot, and then from each knot until the
+#'     next. A confidence band also has `credible_lower` and `credible_upper`.
+#'   * A `credconf_ratio_set`, from `method = "anytime"`, has no radius.
 #' @seealso [covers()] and [enlarge()].
 #' @examples
 #' set.seed(1)
@@ -46,11 +55,28 @@ confidence_set <- function(
 ) {
   check_fit(fit)
   method <- check_method(method, fit)
-  credible <- credible_set(fit, level, metric)
-  core <- core_region(fit, credible, method, ...)
+  confidence_region(
+    fit,
+    credible_claim(fit$model, check_level(level)),
+    metric,
+    method,
+    ...
+  )
+}
+
+#' @export
+confidence_region.credconf_fit <- function(fit, claim, metric, method, ...) {
+  credible <- credible_region(fit, claim, metric)
+  core <- core_region(fit, credible, ...)
   set <- hull(credible, core)
-  set$claim <- confidence_claim(credible$claim, method, core$assumes)
+  set$claim <- confidence_claim(claim, method, core$assumes)
   set
+}
+
+#' @param choices Character vector: the model's metrics, its default first.
+#' @noRd
+check_metric <- function(metric, choices) {
+  if (is.null(metric)) choices[1] else check_choice(metric, "metric", choices)
 }
 
 #' The smallest set of its shape that contains `set` and `other`
@@ -104,8 +130,12 @@ enlarge.credconf_interval <- function(set, radius) {
   }
   check_elements(radius, is.na(radius) | radius < 0, "radius", "non-negative")
   credible <- attr(set, "credible")
+  range <- attr(set, "claim")$range
   new_interval(
-    cbind(set[, "lower"] - radius, set[, "upper"] + radius),
+    cbind(
+      pmax(set[, "lower"] - radius, range[1]),
+      pmin(set[, "upper"] + radius, range[2])
+    ),
     rownames(set),
     enlarged_claim(attr(set, "claim")),
     if (is.null(credible)) unname(plain(set)) else credible
@@ -165,8 +195,9 @@ check_set <- function(set) {
 
 #' One number for each of the parameters called `labels`
 #' @param needed Logical vector: where `NA` is refused.
+#' @inheritParams align_names
 #' @noRd
-as_point <- function(x, labels, arg, needed = TRUE) {
+as_point <- function(x, labels, arg, needed = TRUE, strict = FALSE) {
   x <- as_numbers(x, arg)
   if (length(x) != length(labels)) {
     abort(
@@ -180,7 +211,7 @@ as_point <- function(x, labels, arg, needed = TRUE) {
       "."
     )
   }
-  x <- align_names(x, labels, arg)
+  x <- align_names(x, labels, arg, strict)
   check_elements(x, is.na(x) & needed, arg, "known")
   x
 }

@@ -3,11 +3,7 @@
 
 #' @export
 credible_region.credconf_sparse_means <- function(fit, claim, metric) {
-  metric <- check_choice(
-    if (is.null(metric)) "euclidean" else metric,
-    "metric",
-    "euclidean"
-  )
+  metric <- check_metric(metric, "euclidean")
   spread <- .Call(
     C_distance_spread,
     fit,
@@ -40,7 +36,6 @@ signal_sum_variance <- function(fit, gain) {
 core_region.credconf_sparse_means <- function(
   fit,
   credible,
-  method,
   ...,
   max_signals = NULL
 ) {

@@ -1,21 +1,10 @@
 # Checks on estimates and their standard errors.
 
-max_estimates <- 1e8
-
 #' @return List of `x` and `se` without names, their `labels` (or `NULL`), and
 #'   the positions that are `missing` or, having an infinite `se`, `uninformed`.
 #' @noRd
 as_estimates <- function(x, se) {
-  if (length(x) > max_estimates) {
-    abort(
-      "limit",
-      "`x` may hold at most ",
-      max_estimates,
-      " estimates, not ",
-      format_count(length(x)),
-      "."
-    )
-  }
+  check_length(x, "x")
   x <- as_numbers(x, "x")
   se <- as_numbers(se, "se")
   n <- length(x)

@@ -18,7 +18,13 @@ credible_limits.credconf_sparse_means <- function(fit, rows, alpha) {
 }
 
 #' @export
-core_limits.credconf_sparse_means <- function(fit, rows, alpha, method) {
+core_limits.credconf_sparse_means <- function(
+  fit,
+  rows,
+  alpha,
+  method,
+  simultaneous
+) {
   list(
     limits = .Call(
       C_pratt_intervals,
@@ -41,13 +47,8 @@ refusal.credconf_sparse_means <- function(fit, method) {
 }
 
 #' @export
-draw_posterior.credconf_sparse_means <- function(fit, n_draws, log) {
-  if (log) {
-    abort(
-      "unsupported",
-      "`log = TRUE` needs positive parameters, and means can be 0 or negative."
-    )
-  }
+draw_posterior.credconf_sparse_means <- function(fit, n_draws, seed, log) {
+  refuse_log(log)
   context <- core_context("Drawing")
   .Call(
     C_sparse_sample,
@@ -56,7 +57,7 @@ draw_posterior.credconf_sparse_means <- function(fit, n_draws, log) {
     size_log_prior(fit$size, fit$n_used),
     size_urn(fit$size),
     n_draws,
-    draw_seed(),
+    seed,
     context
   )
 }
@@ -100,25 +101,16 @@ test_null.credconf_sparse_means <- function(fit, null, ...) {
 
 #' @export
 fit_fields.credconf_sparse_means <- function(fit, detail) {
-  se <- usable(fit$se, fit)
-  se <- unique(format_number(c(min(se), max(se))))
   left_out <- c(
-    if (length(fit$missing) > 0) {
-      paste(format_count(length(fit$missing)), "missing")
-    },
-    if (length(fit$uninformed) > 0) {
-      paste(
-        format_count(length(fit$uninformed)),
-        "with an infinite standard error"
-      )
-    }
+    missing = length(fit$missing),
+    `with an infinite standard error` = length(fit$uninformed)
   )
   c(
     Data = paste0(
       count_of(fit$n_used, "estimate"),
       ", standard error ",
-      paste(se, collapse = " to "),
-      if (length(left_out) > 0) paste0("; besides, ", listed(left_out))
+      format_range(usable(fit$se, fit)),
+      format_left_out(left_out)
     ),
     Prior = paste0(format(fit$size), "; ", format(fit$slab)),
     Signals = paste0(
@@ -170,5 +162,5 @@ parameter_table.credconf_sparse_means <- function(fit, rows) {
 
 #' @export
 ranking.credconf_sparse_means <- function(fit) {
-  list(score = fit$x / fit$se, name = "z-score")
+  list(score = fit$x / fit$se, name = "z-score", size = "absolute z-score")
 }

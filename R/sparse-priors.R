@@ -131,13 +131,6 @@ new_slab <- function(family, parameter) {
 
 slab_width <- function(slab) slab$parameter^slab_families[[slab$family]]$power
 
-new_prior <- function(role, family, ...) {
-  structure(
-    list(family = family, ...),
-    class = c(paste0("credconf_", role), "credconf_prior")
-  )
-}
-
 #' Fill in what a size prior leaves to the data
 #' @param n_used,n Numbers: the usable estimates, and all of them.
 #' @noRd
@@ -240,6 +233,3 @@ format.credconf_slab <- function(x, ...) {
     }
   )
 }
-
-#' @export
-print.credconf_prior <- function(x, ...) print_formatted(x, ...)

@@ -159,3 +159,39 @@ check_cells <- function(count, n_parameters, noun) {
     )
   }
 }
+
+#' @param p Numeric vector, with no `NA`.
+#' @param group Number: each run of this many must sum to 1.
+#' @noRd
+check_probabilities <- function(p, arg, group = length(p)) {
+  check_elements(p, p < 0, arg, "probabilities")
+  total <- .colSums(p, group, length(p) / group)
+  wrong <- which(!(abs(total - 1) <= 1e-6))
+  if (length(wrong) > 0) {
+    abort(
+      "input",
+      "`",
+      arg,
+      "` must sum to 1",
+      if (length(total) > 1) paste(" in row", wrong[1]),
+      ", not to ",
+      describe(total[wrong[1]]),
+      ".",
+      hint = "Divide by the sum."
+    )
+  }
+}
+
+check_length <- function(x, arg) {
+  n <- NROW(x)
+  if (n > 1e8) {
+    abort(
+      "limit",
+      "`",
+      arg,
+      "` may hold at most 1e8 values, not ",
+      format_count(n),
+      "."
+    )
+  }
+}

@@ -85,8 +85,3 @@ abort_status <- function(status) {
 #' 64 bits from R's generator, as two halves. Draw it after every check.
 #' @noRd
 draw_seed <- function() floor(stats::runif(2) * 2^32)
-
-log_sum_exp <- function(x) {
-  largest <- max(x)
-  if (is.finite(largest)) largest + log(sum(exp(x - largest))) else largest
-}

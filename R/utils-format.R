@@ -4,7 +4,15 @@ format_count <- function(n) {
   formatC(n, format = "f", digits = 0, big.mark = ",", decimal.mark = ".")
 }
 
-format_number <- function(x) vapply(x, format, "", digits = 3)
+format_number <- function(x) {
+  vapply(
+    x,
+    function(value) {
+      format(value, digits = 3, scientific = isTRUE(abs(value) >= 1e6) || NA)
+    },
+    ""
+  )
+}
 
 format_level <- function(level) paste0(format(100 * level, digits = 15), "%")
 
@@ -76,4 +84,30 @@ format_table <- function(cells, total = nrow(cells)) {
 print_formatted <- function(x, ...) {
   writeLines(format(x, ...))
   invisible(x)
+}
+
+#' A number from its logarithm, even if it would overflow
+#' @noRd
+format_exp <- function(log_value) {
+  if (abs(log_value) < 700) {
+    format_number(exp(log_value))
+  } else {
+    paste0("exp(", format_number(log_value), ")")
+  }
+}
+
+#' "; besides, 3 missing"
+#' @param counts Named numeric vector: how many were left out for each reason.
+#' @noRd
+format_left_out <- function(counts) {
+  counts <- counts[counts > 0]
+  if (length(counts) > 0) {
+    paste0("; besides, ", listed(paste(format_count(counts), names(counts))))
+  }
+}
+
+#' "2", or "2 to 5"
+#' @noRd
+format_range <- function(x) {
+  paste(unique(format_number(c(min(x), max(x)))), collapse = " to ")
 }

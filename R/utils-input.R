@@ -37,7 +37,9 @@ as_numbers <- function(x, arg) {
     abort_text(x, arg)
   }
   if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
-    hint <- if (is.null(x)) "Is the name of the column right?"
+    hint <- if (is.null(x) && arg %in% c("x", "se")) {
+      "Is the name of the column right?"
+    }
     abort_argument(x, arg, "numeric", hint)
   }
   if (is.double(x) && all(names(attributes(x)) == "names")) {
@@ -74,14 +76,19 @@ abort_text <- function(x, arg) {
 
 #' Put `x` in the order of `labels`, if it is named by them
 #'
-#' Names that have nothing in common with the labels are taken to be incidental.
 #' @param x Vector as long as `labels`.
+#' @param strict Flag. If `FALSE`, names that have nothing in common with the
+#'   labels are taken to be incidental.
 #' @param labels Character vector or `NULL`.
 #' @return `x` without names.
 #' @noRd
-align_names <- function(x, labels, arg) {
+align_names <- function(x, labels, arg, strict = FALSE) {
   given <- names(x)
-  if (is.null(given) || identical(given, labels) || !any(given %in% labels)) {
+  if (
+    is.null(given) ||
+      identical(given, labels) ||
+      !(strict || any(given %in% labels))
+  ) {
     return(unname(x))
   }
   given <- fill_names(given, length(x))

@@ -7,10 +7,10 @@ library(credconf)
 options(cli.progress_show_after = Inf)
 pdf(NULL)
 
-# The median time of a call, over 15 runs or as many as start within 5 seconds.
-seconds <- function(call, frame = globalenv()) {
+# The median time of a call, over 15 runs or as many as start within `budget` seconds.
+seconds <- function(call, frame = globalenv(), budget = 5) {
   times <- numeric()
-  while (length(times) < 15 && sum(times) < 5) {
+  while (length(times) < 15 && sum(times) < budget) {
     gc()
     start <- Sys.time()
     eval(call, frame)
@@ -75,6 +75,10 @@ by_threads <- function(measure, ...) {
   )
 }
 
+ours <- function(call) by_threads(seconds, substitute(call))
+
+theirs <- function(call) seconds(substitute(call))
+
 figure <- function(x) {
   vapply(signif(x, 3), format, "", big.mark = ",", scientific = FALSE)
 }
@@ -115,4 +119,28 @@ compare <- function(job, ours, against, theirs, faster = NULL, within = NULL) {
     ),
     paste0(figure(c(faster, within)), "x", if (!met) ", **missed**")
   )
+}
+
+# Times the verbs that all models share, and those in `...`, on each of `cases`:
+# calls that give the arguments of `fitter`.
+time_verbs <- function(fitter, cases, ...) {
+  verbs <- c(
+    alist(
+      Fit = do.call(fitter, arguments),
+      Print = format(fit),
+      Summary = summary(fit),
+      Plot = plot(fit),
+      Intervals = confint(fit),
+      Set = confidence_set(fit),
+      Tidy = tidy(fit),
+      Draws = sample_posterior(fit, min(1000, 1e7 %/% length(coef(fit))))
+    ),
+    eval(substitute(alist(...)))
+  )
+  table_head("Milliseconds on 2 threads", names(verbs))
+  for (case in names(cases)) {
+    inputs <- list2env(list(arguments = eval(cases[[case]], globalenv())))
+    inputs$fit <- do.call(fitter, inputs$arguments)
+    table_row(case, milliseconds(vapply(verbs, seconds, 0, inputs, budget = 1)))
+  }
 }

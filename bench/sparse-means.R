@@ -11,8 +11,6 @@ data_of <- function(n) {
   })
 }
 
-ours <- function(call) by_threads(seconds, substitute(call))
-theirs <- function(call) seconds(substitute(call))
 geometric <- size_custom(function(k) -0.05 * k)
 
 comparison_head()
@@ -156,20 +154,4 @@ cases <- alist(
     list(rnorm(1e6, 4 * rbinom(1e6, 1, 0.05), se), se, size_complexity())
   })
 )
-verbs <- alist(
-  `Fit` = do.call(fit_sparse_means, arguments),
-  `Print` = format(fit),
-  `Summary` = summary(fit),
-  `Plot` = plot(fit),
-  `Intervals` = confint(fit),
-  `Ball` = confidence_set(fit),
-  `Test` = bayes_test(fit),
-  `Tidy` = tidy(fit),
-  `1e6 drawn values` = sample_posterior(fit, 1e6 %/% nobs(fit))
-)
-table_head("Milliseconds on 2 threads", names(verbs))
-for (case in names(cases)) {
-  arguments <- eval(cases[[case]])
-  fit <- do.call(fit_sparse_means, arguments)
-  table_row(case, milliseconds(vapply(verbs, seconds, 0)))
-}
+time_verbs(fit_sparse_means, cases, Test = bayes_test(fit))

@@ -9,10 +9,17 @@ bayes_test(fit, null = NULL, ...)
 \arguments{
 \item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
 
-\item{null}{The null hypothesis. For sparse means it is 0, or \code{NULL} for the
-same.}
+\item{null}{The null hypothesis.
+\itemize{
+\item Sparse means: 0 or \code{NULL}, for no signal at all.
+\item Multinomial: a numeric vector of probabilities.
+\item Distribution: a distribution, as for the \code{base} of \code{\link[=dirichlet_process]{dirichlet_process()}}.
+Or a second sample, as a numeric vector or a fit: the null is then that
+both samples have one distribution.
+}}
 
-\item{...}{Must be empty.}
+\item{...}{The parameters of a null distribution. For two samples,
+\code{n_permutations}: a whole number, 1999 by default.}
 }
 \value{
 A list of class \code{credconf_test}, with three numbers:
@@ -20,13 +27,12 @@ A list of class \code{credconf_test}, with three numbers:
 \item \code{log_bayes_factor}: the natural logarithm, for the null against the
 alternative.
 \item \code{se}: its Monte Carlo standard error, which is 0 if nothing was simulated.
-\item \code{p_value}.
+\item \code{p_value}: by permutation for two samples, and \code{NA} where none is valid.
 }
 }
 \description{
-The Bayes factor is the posterior odds of the null over its prior odds. For
-sparse means the null is that there is no signal at all, and the alternative
-is the fit's prior given at least one.
+The Bayes factor is the posterior odds of the null over its prior odds. Each
+model's help page states its alternative.
 }
 \details{
 Under a null that fixes the law of the data, the reciprocal of the Bayes
@@ -39,4 +45,9 @@ set.seed(1)
 noise <- rnorm(500)
 bayes_test(fit_sparse_means(noise))
 bayes_test(fit_sparse_means(c(noise, 6)))
+
+# Mendel's peas against 9:3:3:1
+bayes_test(fit_multinomial(c(315, 108, 101, 32)), c(9, 3, 3, 1) / 16)
+
+bayes_test(fit_distribution(precip), "norm", mean = 35, sd = 14)
 }

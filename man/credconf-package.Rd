@@ -6,7 +6,7 @@
 \alias{credconf-package}
 \title{credconf: Bayesian Credible Sets Enlarged into Proved Confidence Sets}
 \description{
-Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. Posteriors for sparse normal means under spike-and-slab priors are exact and need no Markov chain.
+Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. The models are sparse normal means under spike-and-slab priors, counts under Dirichlet priors, and distributions under Dirichlet processes and Polya trees.
 }
 \section{The promise}{
 
@@ -39,7 +39,8 @@ appears. The default is 2, and \code{Inf} hides it.
 
 A function that simulates takes one seed from R's generator, so \code{\link[=set.seed]{set.seed()}}
 fixes its result. From that seed it starts a xoshiro256++ stream for each
-task, because R's generator cannot be used on threads.
+task, because R's generator cannot be used on threads. Summaries that have no
+closed form use draws from a seed stored in the fit, so they never change.
 }
 
 \section{Errors and warnings}{
@@ -49,6 +50,7 @@ Errors have the class \code{credconf_error}, and one of
 \item \code{credconf_error_input}: an argument is wrong.
 \item \code{credconf_error_limit}: the request is past a documented limit.
 \item \code{credconf_error_unsupported}: the model has no such method or quantity.
+\item \code{credconf_error_unproved}: no proof of coverage exists for these data.
 \item \code{credconf_error_assumption}: the data refute what a proof assumes.
 \item \code{credconf_error_numerical}: the answer could not be computed accurately.
 }

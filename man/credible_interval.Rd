@@ -39,15 +39,21 @@ leave them out) or of logical values. \code{NULL} means all.}
 \item{simultaneous}{\code{TRUE} or \code{FALSE}: should the level hold for all of the
 fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 
-\item{of, at}{A string that names a derived quantity, and a numeric vector of
-points at which to take it, for models that have any. Sparse means have
-none.}
+\item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
+\code{"cdf"}, and a numeric vector of points at which to take it. Each model's
+help page lists its own.}
 
 \item{object}{The same.}
 
-\item{method}{A string. \code{"exact"} is the shortest proved construction.
-\code{"anytime"}, \code{"theorem"} and \code{"calibrated"} stop, with the reason, for
-models that lack them, as sparse means do.}
+\item{method}{A string. A model that lacks a method stops and says why.
+\itemize{
+\item \code{"exact"}: the shortest proved construction.
+\item \code{"anytime"}: proved, and still valid if you stopped collecting data
+because of what they showed.
+\item \code{"theorem"}: Theorem 4.12 of Kleijn (2021) as written, with its constants
+computed. It is wide, and meant for teaching.
+\item \code{"calibrated"}: enlarged by simulation, with no proof.
+}}
 
 \item{...}{Must be empty.}
 

@@ -15,21 +15,40 @@ confidence_set(fit, level = 0.95, metric = NULL, method = "exact", ...)
 \item{level}{A number strictly between 0 and 1.}
 
 \item{metric}{A string that names the distance, or \code{NULL} for the model's
-default. Sparse means have one, \code{"euclidean"}, which is measured in standard
-errors: \eqn{\|(\theta - \theta') / s\|}{|(theta - theta') / se|}.}
+first.
+\itemize{
+\item Sparse means: \code{"euclidean"}, in standard errors,
+\eqn{\|(\theta - \theta') / s\|}{|(theta - theta') / se|}.
+\item Probabilities: \code{"hellinger"},
+\eqn{H^2 = \sum (\sqrt{p} - \sqrt{q})^2 / 2}{H^2 = sum((sqrt(p) - sqrt(q))^2) / 2},
+or \code{"total_variation"}, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
+\item Distribution functions: \code{"supremum"}, which gives a band.
+}}
 
-\item{method}{A string. \code{"exact"} is the shortest proved construction.
-\code{"anytime"}, \code{"theorem"} and \code{"calibrated"} stop, with the reason, for
-models that lack them, as sparse means do.}
+\item{method}{A string. A model that lacks a method stops and says why.
+\itemize{
+\item \code{"exact"}: the shortest proved construction.
+\item \code{"anytime"}: proved, and still valid if you stopped collecting data
+because of what they showed.
+\item \code{"theorem"}: Theorem 4.12 of Kleijn (2021) as written, with its constants
+computed. It is wide, and meant for teaching.
+\item \code{"calibrated"}: enlarged by simulation, with no proof.
+}}
 
 \item{...}{For sparse means, \code{max_signals}: a whole number that is known,
 without the data, to be at least the number of nonzero means.}
 }
 \value{
-A list of class \code{credconf_ball}, with \code{center} (a numeric vector),
-\code{radius} (a number) and \code{metric}. A confidence ball also has
-\code{credible_radius}. It prints its level and guarantee, and has a
+A list that prints its level and guarantee, and has a
 \link[=plot.credconf_set]{plot()} method.
+\itemize{
+\item A \code{credconf_ball} has \code{center} (a numeric vector), \code{radius} and \code{metric}.
+A confidence ball also has \code{credible_radius}.
+\item A \code{credconf_band} has the numeric vectors \code{knots}, \code{lower} and \code{upper}.
+The bounds hold before the first knot, and then from each knot until the
+next. A confidence band also has \code{credible_lower} and \code{credible_upper}.
+\item A \code{credconf_ratio_set}, from \code{method = "anytime"}, has no radius.
+}
 }
 \description{
 \code{credible_set()} gives a set of values of the whole parameter that holds at

@@ -39,7 +39,7 @@ interval, and its light part is what was added to make coverage hold.
 }
 \details{
 Up to 40 parameters appear in their own order, by name. More are ranked: by
-z-score for sparse means, and by midpoint for bare intervals. Of more than
+z-score for sparse means, by probability for categories, and by midpoint for bare intervals. Of more than
 100, the plot shows at most 100, taking every one in the two tails and ever
 fewer towards the middle. Unbounded intervals run off the plot.
 }

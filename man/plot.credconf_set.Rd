@@ -3,10 +3,13 @@
 \name{plot.credconf_set}
 \alias{plot.credconf_set}
 \alias{plot.credconf_ball}
+\alias{plot.credconf_ratio_set}
 \alias{plot.credconf_band}
 \title{Plot a ball or a band}
 \usage{
 \method{plot}{credconf_ball}(x, ...)
+
+\method{plot}{credconf_ratio_set}(x, ...)
 
 \method{plot}{credconf_band}(x, ...)
 }
@@ -22,7 +25,14 @@
 The dark part is the credible set, and the light part is what was added. A
 ball is drawn to scale, as a slice through its center.
 }
+\details{
+For three categories the plot is the simplex, cut down to the part that holds
+the set. Dashed outlines are the neighbourhoods of some points on the edge of
+the confidence set: each just reaches the credible set.
+}
 \examples{
 set.seed(1)
 plot(confidence_set(fit_sparse_means(rnorm(1000, rep(c(5, 0), c(10, 990))))))
+plot(confidence_set(fit_multinomial(table(mtcars$gear))))
+plot(confidence_set(fit_distribution(precip)))
 }

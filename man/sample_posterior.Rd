@@ -12,12 +12,12 @@ sample_posterior(fit, n_draws = 1000, of = NULL, at = NULL, log = FALSE)
 \item{n_draws}{A whole number. The result may hold at most 1e9 values, which
 take 8 GB.}
 
-\item{of, at}{A string that names a derived quantity, and a numeric vector of
-points at which to take it, for models that have any. Sparse means have
-none.}
+\item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
+\code{"cdf"}, and a numeric vector of points at which to take it. Each model's
+help page lists its own.}
 
-\item{log}{\code{TRUE} or \code{FALSE}: should positive parameters come as logarithms?
-Sparse means are not positive.}
+\item{log}{\code{TRUE} or \code{FALSE}: should Dirichlet probabilities come as
+logarithms? Those stay finite where the probabilities underflow.}
 }
 \value{
 A numeric matrix with a row for each draw, and columns named as

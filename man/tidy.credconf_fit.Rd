@@ -6,7 +6,17 @@
 \alias{as_draws.credconf_fit}
 \title{Hand a fit to other packages}
 \usage{
-\method{tidy}{credconf_fit}(x, level = 0.95, conf.int = TRUE, conf.level = level, parm = NULL, ...)
+\method{tidy}{credconf_fit}(
+  x,
+  level = 0.95,
+  conf.int = TRUE,
+  conf.level = level,
+  parm = NULL,
+  simultaneous = FALSE,
+  of = NULL,
+  at = NULL,
+  ...
+)
 
 \method{glance}{credconf_fit}(x, ...)
 
@@ -24,8 +34,14 @@ as_draws.credconf_fit(x, n_draws = 1000, ...)
 \item{parm}{The parameters: a vector of names, of positions (negative to
 leave them out) or of logical values. \code{NULL} means all.}
 
-\item{...}{For \code{tidy()}, passed to \link[=confint.credconf_fit]{confint()}.
-Otherwise ignored.}
+\item{simultaneous}{\code{TRUE} or \code{FALSE}: should the level hold for all of the
+fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
+
+\item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
+\code{"cdf"}, and a numeric vector of points at which to take it. Each model's
+help page lists its own.}
+
+\item{...}{For \code{tidy()}, must be empty. Otherwise ignored.}
 
 \item{n_draws}{A whole number. The result may hold at most 1e9 values, which
 take 8 GB.}
@@ -34,14 +50,16 @@ take 8 GB.}
 \code{tidy()} gives a data frame with the columns
 \itemize{
 \item \code{term}, the name, and \code{observed}, the estimate from the data alone;
-\item \code{estimate} and \code{std.error}, the posterior mean and standard deviation;
+\item \code{estimate}, as from \code{coef()};
+\item \code{std.error}, the posterior standard deviation, where it has a closed form;
 \item for sparse means, \code{inclusion};
-\item \code{conf.low} and \code{conf.high}, the confidence interval;
+\item \code{conf.low} and \code{conf.high}, the confidence interval, or \code{NA} where no
+proof exists;
 \item \code{cred.low} and \code{cred.high}, the credible interval.
 }
 
-\code{glance()} gives a data frame with \code{model}, \code{nobs} and, for sparse means,
-\code{n_missing} and \code{expected_signals}.
+\code{glance()} gives a data frame with \code{model}, \code{nobs}, \code{n_missing} and a few
+figures of the model's own.
 
 \code{as_draws()} gives a \code{draws_matrix}. Unnamed parameters are called
 \code{theta[1]}, \code{theta[2]} and so on, and repeated names are made unique.

@@ -7,6 +7,19 @@
 /* call_shared.c */
 SEXP call_hull(SEXP first, SEXP second);
 SEXP call_lanes(SEXP context);
+SEXP call_sort(SEXP x, SEXP context);
+
+/* call_counts.c */
+SEXP call_beta_quantile(SEXP a, SEXP b, SEXP tail, SEXP upper, SEXP context);
+SEXP call_binomial_limits(SEXP cells, SEXP alpha, SEXP anytime, SEXP context);
+SEXP call_simplex_sample(SEXP law, SEXP kind, SEXP terms, SEXP n_draws,
+                         SEXP seed, SEXP context);
+
+/* call_distribution.c */
+SEXP call_uniform_band(SEXP size, SEXP alpha, SEXP exact, SEXP context);
+SEXP call_passage_times(SEXP total, SEXP levels, SEXP n_draws, SEXP seed,
+                        SEXP context);
+SEXP call_log_lines(SEXP x, SEXP intercept, SEXP slope, SEXP context);
 
 /* call_sparse.c */
 SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context);

@@ -10,6 +10,13 @@
 static const R_CallMethodDef routines[] = {
     ROUTINE(hull, 2),
     ROUTINE(lanes, 1),
+    ROUTINE(sort, 2),
+    ROUTINE(beta_quantile, 5),
+    ROUTINE(binomial_limits, 4),
+    ROUTINE(simplex_sample, 6),
+    ROUTINE(uniform_band, 4),
+    ROUTINE(passage_times, 5),
+    ROUTINE(log_lines, 4),
     ROUTINE(slab_moments, 3),
     ROUTINE(beta_inclusion, 3),
     ROUTINE(size_inclusion, 3),

@@ -49,6 +49,14 @@ void cc_for_each(cc_runner *runner, size_t n, double cost, cc_task_fn task,
   }
 }
 
+void cc_for_each_unthreaded(cc_runner *runner, size_t n, double cost,
+                            cc_task_fn task, const void *job) {
+  cc_runner alone = *runner;
+  alone.threads = 1;
+  cc_for_each(&alone, n, cost, task, job);
+  runner->unpolled_cost = alone.unpolled_cost;
+}
+
 typedef struct {
   cc_sum_fn add;
   const void *job;

@@ -40,6 +40,10 @@ static inline cc_runner cc_inner_runner(const cc_kernels *kernels) {
 void cc_for_each(cc_runner *runner, size_t n, double cost, cc_task_fn task,
                  const void *job);
 
+/* The same on the main thread alone, for tasks that call R's own functions. */
+void cc_for_each_unthreaded(cc_runner *runner, size_t n, double cost,
+                            cc_task_fn task, const void *job);
+
 /* Sets `n_sums` <= CC_MAX_SUMS sums over `n` items, added in an order that
  * depends on `n` alone. */
 void cc_sum_over(cc_runner *runner, size_t n, double cost, cc_sum_fn add,

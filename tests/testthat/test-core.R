@@ -101,3 +101,19 @@ test_that("a damaged fit is an error, not a crash", {
   expect_error(credible_set(replace(fit, "inclusion", list("a"))), "damaged")
   expect_error(signal_count(replace(fit, "n_used", list(2L))), "damaged")
 })
+
+test_that("the sort agrees with R's on awkward values", {
+  withr::local_seed(3)
+  cases <- list(
+    double(),
+    c(NA, NaN),
+    rnorm(1e5),
+    c(rpois(5e4, 2), NA, -0, Inf, -Inf),
+    rep(1.5, 100),
+    sample(c(1 + (1:3000) * 2^-52, 10^runif(3000, -320, 300))),
+    -(1:1e4) + 0
+  )
+  for (x in cases) {
+    expect_identical(sort_numbers(x), sort(x))
+  }
+})

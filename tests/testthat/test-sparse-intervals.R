@@ -1,5 +1,11 @@
 pratt <- function(z, alpha) {
-  core_limits(fit_sparse_means(z, 1), seq_along(z), alpha, "exact")$limits
+  core_limits(
+    fit_sparse_means(z, 1),
+    seq_along(z),
+    alpha,
+    "exact",
+    FALSE
+  )$limits
 }
 
 # A size prior under which each mean is a signal with probability `weight`, so

@@ -1,4 +1,4 @@
-/* exp(), log(), sin() and cos() on lanes, to a few units in the last place. */
+/* Elementary functions on lanes, to a few units in the last place. */
 #ifndef CC_ELEMENTARY_H
 #define CC_ELEMENTARY_H
 
@@ -40,6 +40,7 @@ CC_INLINE cc_scaled cc_scaled_times(cc_scaled x, cc_real factor) {
 CC_INLINE cc_real cc_round(cc_real x) { return rint(x); }
 CC_INLINE cc_real cc_exp(cc_real x) { return x < -708 ? 0 : exp(x); }
 CC_INLINE cc_real cc_log(cc_real x) { return log(x); }
+CC_INLINE cc_real cc_sqrt(cc_real x) { return sqrt(x); }
 CC_INLINE cc_angle cc_sincos(cc_real x) { return (cc_angle){sin(x), cos(x)}; }
 
 #else
@@ -89,6 +90,8 @@ CC_INLINE cc_real cc_log(cc_real x) {
   return (split.exponent + halved) * CC_LOG_2 +
          ratio * cc_polynomial(series, CC_LENGTH(series), ratio * ratio);
 }
+
+CC_INLINE cc_real cc_sqrt(cc_real x) { return CC_VECTOR_SQRT(x); }
 
 /* The absolute error grows with |x|, as that of `x` itself does. */
 CC_INLINE cc_angle cc_sincos(cc_real x) {

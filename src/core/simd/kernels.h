@@ -4,7 +4,9 @@
 #ifndef CC_KERNELS_H
 #define CC_KERNELS_H
 
+#include "../products.h"
 #include "../runner.h"
+#include "../simplex.h"
 #include "../sparse/kernel_types.h"
 #include "../window.h"
 
@@ -17,6 +19,9 @@
 struct cc_kernels {
   int lanes;
   void (*slide)(cc_window, int, cc_window, cc_window);
+  cc_sum_fn log_lines;
+  void (*normalise)(double *, double *, size_t, size_t, int);
+  double (*cell_sum)(cc_summary, const double *, size_t);
   cc_task_fn slab_moments;
   double (*cauchy_mass)(cc_cauchy_density, double, double);
   cc_sum_fn tilt_sums;

@@ -2,8 +2,7 @@
 #ifndef CC_ODDS_LANES_H
 #define CC_ODDS_LANES_H
 
-#include "../runner.h"
-#include "../simd/elementary.h"
+#include "../products_lanes.h"
 #include "kernel_types.h"
 
 /* The probabilities of 0 and of a signal, each to full relative accuracy. */
@@ -62,34 +61,29 @@ CC_KERNEL void cc_tilt_sums(const void *data, cc_range range, double *sums) {
 }
 
 /* Adds, for each of at most CC_MAX_SUMS nodes, log(spike + slab * boost). A
- * boost lies within a factor 1e70 of 1, so that four factors fit a double. */
+ * boost lies within a factor 1e70 of 1. */
 CC_KERNEL void cc_weight_likelihood(const void *data, cc_range range,
                                     double *sums) {
   const cc_odds_job *const job = data;
   cc_scaled product[CC_MAX_SUMS];
-  for (size_t j = 0; j < job->n_nodes; j++) {
-    product[j] = (cc_scaled){cc_all(1), cc_all(0)};
-  }
-  for (size_t i = range.first; i < range.end; i += (size_t)4 * CC_LANES) {
-    cc_odds odds[4];
+  cc_start_products(product, job->n_nodes);
+  for (size_t i = range.first; i < range.end;
+       i += (size_t)CC_FACTORS * CC_LANES) {
+    cc_real spike[CC_FACTORS];
+    cc_real slab[CC_FACTORS];
 #pragma GCC unroll 4
-    for (size_t k = 0; k < 4; k++) {
-      odds[k] = cc_from_log_odds(
+    for (size_t k = 0; k < CC_FACTORS; k++) {
+      const cc_odds odds = cc_from_log_odds(
           cc_load_log_factor(job->log_factor, i + k * CC_LANES, range.end) +
           job->tilt);
+      spike[k] = odds.spike;
+      slab[k] = odds.slab;
     }
     for (size_t j = 0; j < job->n_nodes; j++) {
-      const double boost = job->boost[j];
-      product[j] = cc_scaled_times(
-          product[j], (odds[0].spike + odds[0].slab * boost) *
-                          (odds[1].spike + odds[1].slab * boost) *
-                          ((odds[2].spike + odds[2].slab * boost) *
-                           (odds[3].spike + odds[3].slab * boost)));
+      product[j] = cc_times_lines(product[j], spike, job->boost[j], slab);
     }
   }
-  for (size_t j = 0; j < job->n_nodes; j++) {
-    sums[j] += cc_scaled_log(product[j]);
-  }
+  cc_add_logs(product, job->n_nodes, sums);
 }
 
 /* Averages the probability of a signal over the nodes, by their weights. The

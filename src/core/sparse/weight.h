@@ -9,16 +9,13 @@
 #ifndef CC_WEIGHT_H
 #define CC_WEIGHT_H
 
+#include "../beta.h"
 #include "../runner.h"
 #include "../status.h"
 #include "model.h"
 
-/* Both shapes lie between 1e-12 and 1e15. */
-typedef struct {
-  double a, b;
-} cc_beta;
-
-/* Sets n values of `inclusion`, with 0 for unused coordinates. */
+/* Sets n values of `inclusion`, with 0 for unused coordinates. Both shapes lie
+ * between 1e-12 and 1e15. */
 cc_status cc_beta_inclusion(cc_runner *runner, const cc_evidence *evidence,
                             cc_beta prior, double *inclusion);
 

@@ -1,0 +1,62 @@
+# The ratio set: the probabilities under which the data are at least 1 - level
+# times as likely as under the prior.
+
+#' @param counts Named numeric vector.
+#' @param log_predictive Number: the prior predictive log probability.
+#' @param group Number: each run of this many probabilities sums to 1.
+#' @noRd
+new_ratio_set <- function(
+  counts,
+  log_predictive,
+  claim,
+  group = length(counts)
+) {
+  rounding <- 1e-13 * abs(log_predictive)
+  structure(
+    list(
+      counts = counts,
+      log_threshold = log1p(-claim$level) + log_predictive - rounding,
+      group = group,
+      claim = claim
+    ),
+    class = c("credconf_ratio_set", "credconf_set")
+  )
+}
+
+#' @export
+covers.credconf_ratio_set <- function(set, theta, ...) {
+  check_dots_empty(...)
+  theta <- as_point(theta, names(set$counts), "theta")
+  check_probabilities(theta, "theta", set$group)
+  log_likelihood(set$counts, theta) >= set$log_threshold
+}
+
+#' @export
+enlarge.credconf_ratio_set <- function(set, radius) {
+  abort(
+    "unsupported",
+    "A ratio set has no radius to add to.",
+    hint = "Enlarge a ball or intervals."
+  )
+}
+
+#' @export
+format.credconf_ratio_set <- function(x, ...) {
+  totals <- rep(
+    .colSums(x$counts, x$group, length(x$counts) / x$group),
+    each = x$group
+  )
+  depth <- log_likelihood(x$counts, x$counts / totals) - x$log_threshold
+  format_fields(
+    "ratio set",
+    c(
+      Model = x$claim$model,
+      Holds = paste(
+        "the probabilities whose log likelihood is within",
+        format_number(depth),
+        "of the largest"
+      ),
+      claim_fields(x$claim)
+    )
+  )
+}

@@ -1,0 +1,33 @@
+#' The checks, seed and names that every simulate() method shares
+#' @param draw Function of `nsim` and `n` that gives a data frame.
+#' @noRd
+simulation <- function(object, nsim, seed, n, draw) {
+  check_fit(object, "object")
+  nsim <- check_number(nsim, "nsim", 1, Inf, whole = TRUE)
+  n <- check_number(n, "n", 1, 1e9, whole = TRUE)
+  check_cells(nsim, n, "samples")
+  if (!is.null(seed)) {
+    seed <- check_number(
+      seed,
+      "seed",
+      -.Machine$integer.max,
+      .Machine$integer.max,
+      whole = TRUE
+    )
+    state <- get0(".Random.seed", globalenv(), inherits = FALSE)
+    on.exit(restore_generator(state))
+    set.seed(seed)
+  }
+  stats::setNames(draw(nsim, n), paste0("sim_", seq_len(nsim)))
+}
+
+#' @param state The value of `.Random.seed`, or `NULL` if it had none.
+#' @noRd
+restore_generator <- function(state) {
+  workspace <- globalenv()
+  if (is.null(state)) {
+    rm(".Random.seed", envir = workspace)
+  } else {
+    workspace[[".Random.seed"]] <- state
+  }
+}

@@ -1,0 +1,192 @@
+#include "simplex.h"
+
+#include "simd/kernels.h"
+#include "sizes.h"
+
+/* Draws are made this many at a time, so that each write fills a cache line. */
+enum { TILE = 8 };
+
+size_t cc_summary_size(cc_summary summary, size_t n_cells) {
+  if (summary.kind <= CC_LOG_CELLS) {
+    return n_cells;
+  }
+  return summary.kind <= CC_QUANTILE ? summary.n_terms : 1;
+}
+
+void cc_simplex_layout(cc_simplex_sampler *sampler, cc_arena *arena,
+                       const cc_runner *runner) {
+  const cc_simplex_law law = sampler->law;
+  sampler->kernels = runner->kernels;
+  sampler->variates = cc_arena_take(arena, 1, sizeof(cc_variates));
+  sampler->gamma = cc_arena_take(
+      arena, cc_simplex_shapes(law.n_cells, law.group), sizeof(cc_gamma_law));
+  sampler->tile = sampler->summary.kind <= CC_LOG_CELLS
+                      ? cc_min(TILE, sampler->n_draws)
+                      : 1;
+  /* The values and their log scales, and a gap that parts the workers' lines.
+   */
+  sampler->scratch_size = 2 * sampler->tile * law.n_cells + 32;
+  sampler->scratch = cc_arena_take(
+      arena, (size_t)runner->threads * sampler->scratch_size, sizeof(double));
+}
+
+/* Sets gamma variates whose largest log scale is 0. Returns whether any is not.
+ */
+static int draw_gammas(const cc_simplex_sampler *sampler, size_t first,
+                       cc_rng *stream, double *restrict value,
+                       double *restrict log_scale) {
+  cc_rng rng = *stream;
+  double largest = -INFINITY;
+  int scaled = 0;
+  const cc_variates *const tables = sampler->variates;
+  const cc_gamma_law *const gamma = sampler->gamma + first;
+  const size_t n = sampler->law.group;
+  for (size_t i = 0; i < n; i++) {
+    const cc_gamma_variate x = cc_gamma(tables, gamma[i], &rng);
+    value[i] = x.value;
+    log_scale[i] = x.log_scale;
+    largest = x.log_scale > largest ? x.log_scale : largest;
+    scaled |= x.log_scale < 0;
+  }
+  for (size_t i = 0; largest < 0 && i < n; i++) {
+    log_scale[i] -= largest;
+  }
+  *stream = rng;
+  return scaled;
+}
+
+static void draw_tree(const cc_simplex_sampler *sampler, cc_rng *rng,
+                      double *p) {
+  p[0] = 1;
+  for (size_t width = 1; width < sampler->law.n_cells; width *= 2) {
+    const cc_gamma_law *const level = sampler->gamma + 2 * width - 2;
+    for (size_t node = width; node-- > 0;) {
+      const cc_tails split = cc_beta_variate(sampler->variates, level[2 * node],
+                                             level[2 * node + 1], rng);
+      p[2 * node + 1] = p[node] * split.above;
+      p[2 * node] = p[node] * split.below;
+    }
+  }
+}
+
+/* Sets `n_rows` draws, one after another. Normalising them in a second sweep
+ * lets the stores of the first settle before they are read as vectors. */
+static void draw_tile(const cc_simplex_sampler *sampler, size_t first_row,
+                      size_t n_rows, double *p) {
+  const cc_simplex_law law = sampler->law;
+  double *const log_scale = p + sampler->tile * law.n_cells;
+  int scaled = 0;
+  for (size_t row = 0; row < n_rows; row++) {
+    cc_rng rng = cc_rng_stream(law.seed, first_row + row);
+    const size_t at = row * law.n_cells;
+    if (law.group == 0) {
+      draw_tree(sampler, &rng, p + at);
+    }
+    for (size_t first = 0; law.group > 0 && first < law.n_cells;
+         first += law.group) {
+      scaled |= draw_gammas(sampler, first, &rng, p + at + first,
+                            log_scale + at + first);
+    }
+  }
+  if (law.group > 0) {
+    sampler->kernels->normalise(p, scaled ? log_scale : NULL,
+                                n_rows * law.n_cells, law.group,
+                                sampler->summary.kind == CC_LOG_CELLS);
+  }
+}
+
+static void cdf_at(cc_summary summary, const double *p, size_t n, double *out,
+                   size_t stride) {
+  double below = 0;
+  size_t cell = 0;
+  for (size_t j = 0; j < summary.n_terms; j++) {
+    const double t = summary.term[j];
+    for (; cell < n && (double)(cell + 1) <= t; cell++) {
+      below += p[cell];
+    }
+    out[j * stride] =
+        cell < n ? fmin(1, below + (t - (double)cell) * p[cell]) : 1;
+  }
+}
+
+static void quantile_at(cc_summary summary, const double *p, size_t n,
+                        double *out, size_t stride) {
+  double below = 0;
+  size_t cell = 0;
+  for (size_t j = 0; j < summary.n_terms; j++) {
+    for (; cell + 1 < n && below + p[cell] < summary.term[j]; cell++) {
+      below += p[cell];
+    }
+    out[j * stride] =
+        (double)cell + fmin(1, (summary.term[j] - below) / p[cell]);
+  }
+}
+
+static double band_distance(const double *term, const double *p, size_t n) {
+  double below = 0;
+  double largest = 0;
+  for (size_t i = 0; i < n; i++) {
+    below += p[i];
+    const double distance = fabs(below - term[i]) / term[n + i];
+    largest = distance > largest ? distance : largest;
+  }
+  return largest;
+}
+
+typedef struct {
+  const cc_simplex_sampler *sampler;
+  double *result;
+} sample_job;
+
+static void keep_tile(const cc_simplex_sampler *sampler, const double *p,
+                      size_t n_rows, double *out) {
+  const cc_summary summary = sampler->summary;
+  const size_t n = sampler->law.n_cells;
+  switch (summary.kind) {
+  case CC_CELLS:
+  case CC_LOG_CELLS:
+    for (size_t cell = 0; cell < n; cell++) {
+      for (size_t row = 0; row < n_rows; row++) {
+        out[row + cell * sampler->n_draws] = p[row * n + cell];
+      }
+    }
+    break;
+  case CC_CDF:
+    cdf_at(summary, p, n, out, sampler->n_draws);
+    break;
+  case CC_QUANTILE:
+    quantile_at(summary, p, n, out, sampler->n_draws);
+    break;
+  case CC_BAND:
+    *out = band_distance(summary.term, p, n);
+    break;
+  default:
+    *out = sampler->kernels->cell_sum(summary, p, n);
+  }
+}
+
+static void sample_tiles(const void *data, cc_range tiles) {
+  const sample_job *const job = data;
+  const cc_simplex_sampler *const sampler = job->sampler;
+  double *const p = sampler->scratch + tiles.worker * sampler->scratch_size;
+  for (size_t tile = tiles.first; tile < tiles.end; tile++) {
+    const size_t row = tile * sampler->tile;
+    const size_t n_rows = cc_min(sampler->tile, sampler->n_draws - row);
+    draw_tile(sampler, row, n_rows, p);
+    keep_tile(sampler, p, n_rows, job->result + row);
+  }
+}
+
+void cc_simplex_sample(cc_runner *runner, const cc_simplex_sampler *sampler,
+                       double *result) {
+  const cc_simplex_law law = sampler->law;
+  const size_t n_shapes = cc_simplex_shapes(law.n_cells, law.group);
+  cc_variates_init(sampler->variates);
+  for (size_t i = 0; i < n_shapes; i++) {
+    sampler->gamma[i] = cc_gamma_law_of(law.shape[i]);
+  }
+  const double cost = 10 + 8 * (double)(n_shapes + sampler->summary.n_terms);
+  cc_for_each(runner, cc_groups(sampler->n_draws, sampler->tile),
+              cost * (double)sampler->tile, sample_tiles,
+              &(sample_job){sampler, result});
+}
