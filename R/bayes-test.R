@@ -12,11 +12,13 @@
 #' @param null The null hypothesis.
 #'   * Sparse means: 0 or `NULL`, for no signal at all.
 #'   * Multinomial: a numeric vector of probabilities.
+#'   * Markov chain: a matrix; see [hoeffding_test()].
 #'   * Distribution: a distribution, as for the `base` of [dirichlet_process()].
 #'     Or a second sample, as a numeric vector or a fit: the null is then that
 #'     both samples have one distribution.
 #' @param ... The parameters of a null distribution. For two samples,
-#'   `n_permutations`: a whole number, 1999 by default.
+#'   `n_permutations`: a whole number, 1999 by default. For a Markov chain,
+#'   `epsilon` and `partitions`.
 #' @return A list of class `credconf_test`, with three numbers:
 #'   * `log_bayes_factor`: the natural logarithm, for the null against the
 #'     alternative.
@@ -85,7 +87,11 @@ format.credconf_test <- function(x, ...) {
         " to 1 ",
         if (x$log_bayes_factor < 0) "against" else "for",
         " the null (log Bayes factor ",
-        format_number(x$log_bayes_factor),
+        if (x$se > 0) {
+          sprintf("%.2f, standard error %.2f", x$log_bayes_factor, x$se)
+        } else {
+          format_number(x$log_bayes_factor)
+        },
         ")"
       ),
       `p-value` = paste0(p_value, ", ", x$basis),

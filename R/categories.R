@@ -1,11 +1,18 @@
 # Categories, and counts of them, as users hold them.
 
-#' Text in the order that users expect, whatever the locale
+#' Text in the order that users expect, whatever the locale: "s2" before "s10"
 #' @noRd
 sort_labels <- function(labels) {
   numbers <- suppressWarnings(as.numeric(labels))
+  padded <- gsub(
+    "0*([0-9]{12})",
+    "\\1",
+    gsub("([0-9]+)", "000000000000\\1", labels, useBytes = TRUE),
+    useBytes = TRUE
+  )
+  Encoding(padded) <- "bytes"
   labels[
-    if (anyNA(numbers)) order(labels, method = "radix") else order(numbers)
+    if (anyNA(numbers)) order(padded, method = "radix") else order(numbers)
   ]
 }
 
@@ -57,6 +64,19 @@ match_labels <- function(values, labels, arg) {
     )
   }
   position
+}
+
+#' The categories that observations show
+#' @param text Character vector: their distinct values.
+#' @noRd
+found_labels <- function(x, text) {
+  if (is.logical(x)) {
+    return(c("FALSE", "TRUE"))
+  }
+  known <- unique(text[!is.na(text) & nzchar(text)])
+  labels <- if (is.factor(x)) known else sort_labels(known)
+  check_lookalikes(labels)
+  labels
 }
 
 #' Warn of names that are probably one name, typed in two ways
@@ -114,9 +134,8 @@ table_cells <- function(x) {
   stats::setNames(c(x), do.call(paste, c(unname(cells), sep = ":")))
 }
 
-given_counts <- function(x, categories) {
-  x <- as_numbers(x, "x")
-  check_elements(x, !is.finite(x) | x < 0, "x", "non-negative, finite counts")
+check_counts <- function(x, arg) {
+  check_elements(x, !is.finite(x) | x < 0, arg, "non-negative, finite counts")
   if (sum(x) > 1e12) {
     abort(
       "limit",
@@ -125,6 +144,13 @@ given_counts <- function(x, categories) {
       "."
     )
   }
+  # Shares times a total miss whole numbers by rounding error alone.
+  ifelse(abs(x - round(x)) <= 4 * .Machine$double.eps * x, round(x), x)
+}
+
+given_counts <- function(x, categories) {
+  x <- as_numbers(x, "x")
+  counts <- check_counts(unname(x), "x")
   labels <- if (!is.null(names(x))) {
     fill_names(ifelse(is.na(names(x)), "<NA>", names(x)), length(x))
   }
@@ -135,12 +161,6 @@ given_counts <- function(x, categories) {
     "distinct",
     hint = "Add up the repeats with `tapply()`."
   )
-  # Shares times a total miss whole numbers by rounding error alone.
-  counts <- unname(ifelse(
-    abs(x - round(x)) <= 4 * .Machine$double.eps * x,
-    round(x),
-    x
-  ))
   if (!is.null(categories) && !is.null(labels)) {
     counts <- replace(
       numeric(length(categories)),
@@ -173,22 +193,17 @@ count_observations <- function(x, categories) {
   coded <- encode_values(x)
   values <- label_text(coded$values)
   tally <- tabulate(coded$codes, length(values))
-  known <- values[!is.na(values) & nzchar(values)]
-  labels <- if (!is.null(categories)) {
-    categories
-  } else if (is.factor(x)) {
-    known
-  } else if (is.logical(x)) {
-    c("FALSE", "TRUE")
-  } else {
-    sort_labels(unique(known))
-  }
+  labels <- if (is.null(categories)) found_labels(x, values) else categories
   position <- match_labels(values[tally > 0], labels, "categories")
-  counts <- numeric(length(labels))
-  counts[position[!is.na(position)]] <- tally[tally > 0][!is.na(position)]
-  if (is.null(categories)) {
-    check_lookalikes(labels)
-  }
+  totals <- rowsum(
+    tally[tally > 0][!is.na(position)],
+    position[!is.na(position)]
+  )
+  counts <- replace(
+    numeric(length(labels)),
+    as.integer(rownames(totals)),
+    totals
+  )
   list(
     counts = counts,
     labels = labels,
@@ -197,14 +212,15 @@ count_observations <- function(x, categories) {
   )
 }
 
-#' @return List of the distinct `values`, and each element's position in them.
+#' @return List of the `values`, and each element's position in them, as `codes`.
+#'   A string may be among the values once for each of its encodings.
 #' @noRd
 encode_values <- function(x) {
   if (is.factor(x)) {
     return(list(values = levels(x), codes = unclass(x)))
   }
-  values <- unique(x)
-  list(values = values, codes = match(x, values))
+  coded <- .Call(C_encode, x)
+  list(values = unname(x[coded$first]), codes = coded$codes)
 }
 
 #' `table()` and `factor()` list only what was seen. Many categories seen once,
@@ -213,4 +229,29 @@ encode_values <- function(x) {
 looks_read_off <- function(counts) {
   singles <- sum(counts == 1)
   all(counts > 0) && singles >= 5 && singles > 0.05 * sum(counts)
+}
+
+#' @param noun,remedy Strings: what was not declared, and the call that does it.
+#' @noRd
+abort_undeclared <- function(noun, remedy) {
+  abort(
+    "unproved",
+    "The ",
+    noun,
+    " seem to have been read off the data, so some may be missing, and this proof needs them all.",
+    hint = paste0("List them in `", remedy, "`, or use single intervals.")
+  )
+}
+
+#' The names of the cells `(a, b]` that increasing, finite `cuts` make
+#' @noRd
+cell_labels <- function(cuts) {
+  ends <- label_text(c(-Inf, cuts, Inf))
+  paste0(
+    "(",
+    ends[-length(ends)],
+    ",",
+    ends[-1],
+    c(rep("]", length(cuts)), ")")
+  )
 }

@@ -116,8 +116,8 @@ sum_of_others <- function(x) {
 
 #' The prior predictive log probability of a sequence with these counts
 #' @noRd
-dirichlet_log_predictive <- function(counts, prior) {
-  log_beta(prior + counts) - log_beta(prior)
+dirichlet_log_predictive <- function(counts, prior, group = length(counts)) {
+  log_beta(prior + counts, group) - log_beta(prior, group)
 }
 
 #' @param shape What the user gave as Dirichlet shapes.
@@ -135,9 +135,8 @@ check_shapes <- function(shape, counts, labels) {
   if (length(seen) > 0) {
     abort(
       "input",
-      "`prior` is 0 for ",
       quoted(labels[seen[1]]),
-      ", which makes it impossible, but its count is ",
+      " is declared impossible, but its count is ",
       describe(counts[seen[1]]),
       "."
     )

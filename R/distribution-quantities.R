@@ -49,13 +49,7 @@ cdf_quantity <- function(fit, at) {
 cells_quantity <- function(fit, at) {
   check_elements(at, c(FALSE, diff(at) <= 0), "at", "increasing")
   at <- at[is.finite(at)]
-  labels <- paste0(
-    "(",
-    c(-Inf, at),
-    ",",
-    c(at, Inf),
-    c(rep("]", length(at)), ")")
-  )
+  labels <- cell_labels(at)
   new_quantity(
     c("credconf_cells", "credconf_mass"),
     fit,

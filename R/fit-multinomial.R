@@ -107,29 +107,14 @@ multinomial_prior <- function(prior, counts, labels) {
   prior
 }
 
-posterior_shape <- function(fit) fit$prior + fit$counts
-
-is_weighted <- function(fit) any(fit$counts != round(fit$counts))
-
 #' What a proof assumes of the counts, having checked what can be checked
 #' @param joint Flag: whether the proof needs all categories listed.
 #' @return String.
 #' @noRd
 multinomial_assumptions <- function(fit, joint) {
-  check_elements(
-    fit$counts,
-    fit$counts != round(fit$counts),
-    "x",
-    "whole counts for coverage to be proved",
-    hint = "Weights void the proof. Use `credible_interval()` or `credible_set()`.",
-    kind = "unproved"
-  )
+  check_whole_counts(fit$counts, "x")
   if (joint && !fit$declared) {
-    abort(
-      "unproved",
-      "The categories seem to have been read off the data, so some may be missing, and this proof needs them all.",
-      hint = "List them in `fit_multinomial(categories = )`, or use single intervals."
-    )
+    abort_undeclared("categories", "fit_multinomial(categories = )")
   }
   paste(
     c(
@@ -232,20 +217,12 @@ test_null.credconf_multinomial <- function(fit, null, ...) {
   check_dots_empty(...)
   null <- as_point(null, parameter_names(fit), "null", strict = TRUE)
   check_probabilities(null, "null")
-  weighted <- is_weighted(fit)
-  log_factor <- log_likelihood(fit$counts, null / sum(null)) -
-    dirichlet_log_predictive(fit$counts, fit$prior)
-  new_test(
+  point_null_test(
     fit,
     "the given probabilities",
-    log_factor,
-    "independent observations; a prior not tuned on the data",
-    p_value = if (weighted) NA_real_ else min(1, exp(log_factor)),
-    basis = if (weighted) {
-      "as the counts are weighted"
-    } else {
-      "valid at any stopping time"
-    }
+    null / sum(null),
+    length(null),
+    "independent observations"
   )
 }
 
@@ -253,29 +230,13 @@ test_null.credconf_multinomial <- function(fit, null, ...) {
 fit_fields.credconf_multinomial <- function(fit, detail) {
   c(
     Data = paste0(
-      if (is_weighted(fit)) {
-        paste("weights that sum to", format(nobs(fit)))
-      } else {
-        count_of(nobs(fit), "observation")
-      },
+      format_total(fit$counts, "observation"),
       " in ",
       count_of(length(fit$counts), "category", "categories"),
       if (!fit$declared) ", read off the data",
       format_left_out(c(missing = fit$n_missing))
     ),
     Prior = format_shapes(fit$prior, "category", "categories")
-  )
-}
-
-#' @param ... The singular and plural for a cell.
-#' @noRd
-format_shapes <- function(shape, ...) {
-  paste0(
-    "Dirichlet with shapes ",
-    format_range(shape[shape > 0]),
-    if (any(shape == 0)) {
-      paste0("; ", count_of(sum(shape == 0), ...), " impossible")
-    }
   )
 }
 

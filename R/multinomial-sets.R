@@ -3,16 +3,7 @@
 #' @export
 credible_region.credconf_multinomial <- function(fit, claim, metric) {
   metric <- check_metric(metric, c("hellinger", "total_variation"))
-  center <- coef(fit)
-  claim$draws <- summary_draws(1 - claim$level, length(center))
-  distances <- draw_simplex_law(
-    dirichlet_law(posterior_shape(fit)),
-    claim$draws,
-    fit$seed,
-    metric,
-    if (metric == "hellinger") sqrt(center) else center
-  )
-  new_ball(center, upper_draw(distances, 1 - claim$level), metric, claim)
+  simulated_ball(fit, dirichlet_law(posterior_shape(fit)), claim, metric)
 }
 
 #' @export
@@ -41,12 +32,6 @@ confidence_region.credconf_multinomial <- function(
       )
     }
   )
-}
-
-check_no_metric <- function(metric) {
-  if (!is.null(metric)) {
-    abort("input", "`metric` has no meaning for a ratio set.")
-  }
 }
 
 #' @export

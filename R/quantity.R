@@ -62,7 +62,7 @@ summary_seed <- c(20210201, 49)
 #' @param size Number: the values in each draw. Large draws are fewer.
 #' @noRd
 summary_draws <- function(tail, size) {
-  ceiling(min(max(4000, 100 / tail), 1e5, max(1000, 5e7 / size)))
+  ceiling(min(max(4000, 100 / tail), 1e5, max(200, 1e8 / size)))
 }
 
 #' The draw that has on average at most `tail` of the posterior above it

@@ -26,21 +26,30 @@ metrics <- list(
 )
 
 column_sums <- function(x, column) {
-  .colSums(x, length(column), length(x) / length(column), na.rm = TRUE)
+  .colSums(x, NROW(column), length(x) / NROW(column), na.rm = TRUE)
 }
 
 #' @param center Named numeric vector.
 #' @param radius Number.
 #' @param metric String: a name in `metrics`.
 #' @param scale Numeric vector: one scale, or one for each coordinate.
+#' @param group Number: the distance is the largest over runs of this many.
 #' @noRd
-new_ball <- function(center, radius, metric, claim, scale = 1) {
+new_ball <- function(
+  center,
+  radius,
+  metric,
+  claim,
+  scale = 1,
+  group = length(center)
+) {
   structure(
     list(
       center = center,
       radius = radius,
       metric = metric,
       scale = scale,
+      group = group,
       claim = claim
     ),
     class = c("credconf_ball", "credconf_set")
@@ -68,15 +77,26 @@ covers.credconf_ball <- function(set, theta, ...) {
   center <- unname(set$center)
   theta <- as_point(theta, names(set$center), "theta", needed = !is.na(center))
   if (metrics[[set$metric]]$simplex) {
-    check_probabilities(theta, "theta")
+    check_probabilities(theta, "theta", set$group)
   }
-  metrics[[set$metric]]$distance(theta, center, set$scale) <= set$radius
+  distance_from_center(theta, set) <= set$radius
+}
+
+distance_from_center <- function(theta, ball) {
+  max(metrics[[ball$metric]]$distance(
+    theta,
+    matrix(ball$center, ball$group),
+    ball$scale
+  ))
 }
 
 #' @export
 format.credconf_ball <- function(x, ...) {
   details <- c(
-    metrics[[x$metric]]$label,
+    paste0(
+      metrics[[x$metric]]$label,
+      if (x$group < length(x$center)) ", in the farthest row"
+    ),
     if (!is.null(x$credible_radius)) {
       paste("credible radius", format_number(x$credible_radius))
     }

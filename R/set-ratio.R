@@ -60,3 +60,9 @@ format.credconf_ratio_set <- function(x, ...) {
     )
   )
 }
+
+check_no_metric <- function(metric) {
+  if (!is.null(metric)) {
+    abort("input", "`metric` has no meaning for a ratio set.")
+  }
+}

@@ -148,7 +148,8 @@ enlarge.credconf_interval <- function(set, radius) {
 #'
 #' @param set Intervals, a ball or a band.
 #' @param theta A numeric vector with a value for each parameter, matched by
-#'   name if it has their names. For a band, a vectorised distribution function.
+#'   name if it has their names. For a Markov chain, a transition matrix will do.
+#'   For a band, a vectorised distribution function.
 #' @param each `TRUE` or `FALSE`: should intervals answer row by row?
 #' @param ... Must be empty.
 #' @return `TRUE` or `FALSE`. With `each = TRUE`, a named logical vector, which
@@ -198,6 +199,17 @@ check_set <- function(set) {
 #' @inheritParams align_names
 #' @noRd
 as_point <- function(x, labels, arg, needed = TRUE, strict = FALSE) {
+  if (
+    is.matrix(x) &&
+      nrow(x) > 1 &&
+      nrow(x) == ncol(x) &&
+      all(grepl("->", labels, fixed = TRUE))
+  ) {
+    x <- stats::setNames(
+      c(t(x)),
+      if (!is.null(dimnames(x))) transition_names(rownames(x), colnames(x))
+    )
+  }
   x <- as_numbers(x, arg)
   if (length(x) != length(labels)) {
     abort(

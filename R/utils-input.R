@@ -151,13 +151,18 @@ select_rows <- function(parm, labels) {
   seq_len(n)[parm]
 }
 
-select_by_name <- function(parm, labels) {
-  check_elements(parm, !parm %in% labels, "parm", "names of parameters")
+select_by_name <- function(parm, labels, arg = "parm") {
+  check_elements(
+    parm,
+    !parm %in% labels,
+    arg,
+    paste0("among the fit's names, such as ", quoted(labels[1]))
+  )
   chosen <- labels[labels %in% parm]
   check_elements(
     parm,
     parm %in% chosen[duplicated(chosen)],
-    "parm",
+    arg,
     "names that occur once",
     hint = "Select it by position."
   )

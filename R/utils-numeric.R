@@ -9,9 +9,13 @@ log_sum_exp <- function(x) {
 #' @noRd
 log_likelihood <- function(count, p) column_sums(count * log(p), count)
 
-#' The logarithm of the multivariate Beta function, over the positive shapes
+#' The log of the multivariate Beta function of the positive shapes, summed over
+#' each run of `group`
 #' @noRd
-log_beta <- function(shape) sum(lgamma(shape[shape > 0])) - lgamma(sum(shape))
+log_beta <- function(shape, group = length(shape)) {
+  sum(lgamma(shape[shape > 0])) -
+    sum(lgamma(.colSums(shape, group, length(shape) / group)))
+}
 
 #' Many bisections at once
 #' @param is_past Function from a numeric vector to a logical one, which is

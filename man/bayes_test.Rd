@@ -13,13 +13,15 @@ bayes_test(fit, null = NULL, ...)
 \itemize{
 \item Sparse means: 0 or \code{NULL}, for no signal at all.
 \item Multinomial: a numeric vector of probabilities.
+\item Markov chain: a matrix; see \code{\link[=hoeffding_test]{hoeffding_test()}}.
 \item Distribution: a distribution, as for the \code{base} of \code{\link[=dirichlet_process]{dirichlet_process()}}.
 Or a second sample, as a numeric vector or a fit: the null is then that
 both samples have one distribution.
 }}
 
 \item{...}{The parameters of a null distribution. For two samples,
-\code{n_permutations}: a whole number, 1999 by default.}
+\code{n_permutations}: a whole number, 1999 by default. For a Markov chain,
+\code{epsilon} and \code{partitions}.}
 }
 \value{
 A list of class \code{credconf_test}, with three numbers:

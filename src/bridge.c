@@ -87,8 +87,18 @@ SEXP new_doubles(size_t n) {
   return with_large_pages(Rf_allocVector(REALSXP, (R_xlen_t)n));
 }
 
+SEXP new_integers(size_t n) {
+  SEXP x = Rf_allocVector(INTSXP, (R_xlen_t)n);
+  prefer_large_pages(INTEGER(x), n * sizeof(int));
+  return x;
+}
+
 SEXP new_matrix(size_t rows, size_t columns) {
   return with_large_pages(Rf_allocMatrix(REALSXP, (int)rows, (int)columns));
+}
+
+double *add_doubles(SEXP list, R_xlen_t index, size_t n) {
+  return REAL(SET_VECTOR_ELT(list, index, new_doubles(n)));
 }
 
 void *new_workspace(size_t bytes) {
@@ -96,6 +106,8 @@ void *new_workspace(size_t bytes) {
   prefer_large_pages(memory, bytes);
   return memory;
 }
+
+void *new_zeros(size_t bytes) { return memset(new_workspace(bytes), 0, bytes); }
 
 void check_status(SEXP context, cc_status status) {
   if (status != CC_OK) {

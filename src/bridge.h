@@ -22,10 +22,15 @@ uint64_t read_seed(SEXP seed);
 
 /* Unprotected results. */
 SEXP new_doubles(size_t n);
+SEXP new_integers(size_t n);
 SEXP new_matrix(size_t rows, size_t columns);
+
+/* Gives a protected list the vector of `n` doubles at `index`. */
+double *add_doubles(SEXP list, R_xlen_t index, size_t n);
 
 /* Freed when the call ends, by an interrupt or an error too. */
 void *new_workspace(size_t bytes);
+void *new_zeros(size_t bytes);
 
 /* Raises the classed R error for any status but CC_OK. */
 void check_status(SEXP context, cc_status status);

@@ -1,5 +1,6 @@
 #include "bridge.h"
 #include "calls.h"
+#include "core/encode.h"
 #include "core/simd/kernels.h"
 #include "core/sort.h"
 
@@ -28,11 +29,49 @@ SEXP call_sort(SEXP x, SEXP context) {
   const size_t n = (size_t)XLENGTH(x);
   size_t n_known = 0;
   for (size_t i = 0; i < n; i++) {
-    n_known += !isnan(values[i]);
+    n_known += isnan(values[i]) ? 0 : 1;
   }
   SEXP result = PROTECT(new_doubles(n_known));
   cc_sort(&runner, values, n, n_known, REAL(result),
           new_workspace(n_known * sizeof(double)));
+  UNPROTECT(1);
+  return result;
+}
+
+static cc_encoder read_items(SEXP x) {
+  const size_t n = (size_t)XLENGTH(x);
+  switch (TYPEOF(x)) {
+  case STRSXP: /* R keeps one copy of each string, so the pointers will do */
+    return (cc_encoder){
+        .items = STRING_PTR_RO(x), .n = n, .width = sizeof(SEXP)};
+  case REALSXP:
+    return (cc_encoder){.items = REAL_RO(x), .n = n, .width = sizeof(double)};
+  default:
+    return (cc_encoder){.items = INTEGER_RO(x), .n = n, .width = sizeof(int)};
+  }
+}
+
+/* Each element's code, and the position of the first element with each code. */
+SEXP call_encode(SEXP x) {
+  cc_encoder encoder = read_items(x);
+  const char *names[] = {"codes", "first", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  encoder.codes = INTEGER(SET_VECTOR_ELT(result, 0, new_integers(encoder.n)));
+  int bits = 12;
+  cc_slot *table = new_zeros(sizeof(cc_slot) << bits);
+  for (; !cc_encode(&encoder, table, bits); bits += 2) {
+    cc_slot *const larger = new_zeros(sizeof(cc_slot) << (bits + 2));
+    cc_grow_table(table, bits, larger, bits + 2);
+    table = larger;
+    R_CheckUserInterrupt();
+  }
+  int *const first =
+      INTEGER(SET_VECTOR_ELT(result, 1, new_integers(encoder.n_distinct)));
+  for (size_t i = 0; i < (size_t)1 << bits; i++) {
+    if (table[i].code != 0) {
+      first[table[i].code - 1] = table[i].first;
+    }
+  }
   UNPROTECT(1);
   return result;
 }

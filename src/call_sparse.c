@@ -52,11 +52,6 @@ static cc_beta read_beta(SEXP shapes) {
   return (cc_beta){shape[0], shape[1]};
 }
 
-/* Gives a protected list the vector of `n` doubles at `index`. */
-static double *add_doubles(SEXP list, R_xlen_t index, size_t n) {
-  return REAL(SET_VECTOR_ELT(list, index, new_doubles(n)));
-}
-
 SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context) {
   cc_runner runner = read_runner(context);
   const cc_estimates estimates = read_estimates(data);

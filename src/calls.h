@@ -6,6 +6,7 @@
 
 /* call_shared.c */
 SEXP call_hull(SEXP first, SEXP second);
+SEXP call_encode(SEXP x);
 SEXP call_lanes(SEXP context);
 SEXP call_sort(SEXP x, SEXP context);
 
@@ -20,6 +21,18 @@ SEXP call_uniform_band(SEXP size, SEXP alpha, SEXP exact, SEXP context);
 SEXP call_passage_times(SEXP total, SEXP levels, SEXP n_draws, SEXP seed,
                         SEXP context);
 SEXP call_log_lines(SEXP x, SEXP intercept, SEXP slope, SEXP context);
+
+/* call_markov.c */
+SEXP call_count_transitions(SEXP codes, SEXP state_of, SEXP n_states,
+                            SEXP sequence);
+SEXP call_walk(SEXP cumulative, SEXP start, SEXP length, SEXP seed);
+SEXP call_stationary_laws(SEXP matrices, SEXP possible, SEXP context);
+SEXP call_stationary_range(SEXP lower, SEXP upper, SEXP context);
+SEXP call_choquet_sample(SEXP fit, SEXP n_draws, SEXP thin, SEXP seed,
+                         SEXP context);
+SEXP call_escape_move(SEXP law, SEXP particles, SEXP keep, SEXP level,
+                      SEXP seed, SEXP context);
+SEXP call_flow_density(SEXP box, SEXP scores, SEXP context);
 
 /* call_sparse.c */
 SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context);

@@ -9,6 +9,7 @@
 
 static const R_CallMethodDef routines[] = {
     ROUTINE(hull, 2),
+    ROUTINE(encode, 1),
     ROUTINE(lanes, 1),
     ROUTINE(sort, 2),
     ROUTINE(beta_quantile, 5),
@@ -17,6 +18,13 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(uniform_band, 4),
     ROUTINE(passage_times, 5),
     ROUTINE(log_lines, 4),
+    ROUTINE(count_transitions, 4),
+    ROUTINE(walk, 4),
+    ROUTINE(stationary_laws, 3),
+    ROUTINE(stationary_range, 3),
+    ROUTINE(choquet_sample, 5),
+    ROUTINE(escape_move, 6),
+    ROUTINE(flow_density, 3),
     ROUTINE(slab_moments, 3),
     ROUTINE(beta_inclusion, 3),
     ROUTINE(size_inclusion, 3),

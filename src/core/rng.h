@@ -5,6 +5,7 @@
 #ifndef CC_RNG_H
 #define CC_RNG_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -46,6 +47,11 @@ static inline uint64_t cc_rng_bits(cc_rng *rng) {
 /* Uniform on (0, 1), with 1 - u exact. */
 static inline double cc_rng_uniform(cc_rng *rng) {
   return ((double)(int64_t)(cc_rng_bits(rng) >> 12) + 0.5) * 0x1p-52;
+}
+
+/* Uniform on 0 to n - 1, for n far below 2^52. */
+static inline size_t cc_rng_below(cc_rng *rng, size_t n) {
+  return (size_t)(int64_t)(cc_rng_uniform(rng) * (double)(int64_t)n);
 }
 
 #endif

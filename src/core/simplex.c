@@ -133,6 +133,19 @@ static double band_distance(const double *term, const double *p, size_t n) {
   return largest;
 }
 
+static double largest_sum(const cc_simplex_sampler *sampler, const double *p) {
+  const size_t n = sampler->law.n_cells;
+  const size_t group = sampler->law.group > 0 ? sampler->law.group : n;
+  cc_summary summary = sampler->summary;
+  double largest = sampler->kernels->cell_sum(summary, p, group);
+  for (size_t first = group; first < n; first += group) {
+    summary.term += summary.n_terms > 0 ? group : 0;
+    largest =
+        fmax(largest, sampler->kernels->cell_sum(summary, p + first, group));
+  }
+  return largest;
+}
+
 typedef struct {
   const cc_simplex_sampler *sampler;
   double *result;
@@ -161,7 +174,7 @@ static void keep_tile(const cc_simplex_sampler *sampler, const double *p,
     *out = band_distance(summary.term, p, n);
     break;
   default:
-    *out = sampler->kernels->cell_sum(summary, p, n);
+    *out = largest_sum(sampler, p);
   }
 }
 

@@ -24,7 +24,8 @@ static inline size_t cc_simplex_shapes(size_t n_cells, size_t group) {
 }
 
 /* What to keep of a draw p, given `n_terms` terms t. F is p summed up, and is
- * linear within each cell; its argument runs from 0 to n_cells. */
+ * linear within each cell; its argument runs from 0 to n_cells. Of a sum over
+ * several groups, the largest is kept. */
 typedef enum {
   CC_CELLS,           /* p */
   CC_LOG_CELLS,       /* log p, for Dirichlet laws */

@@ -59,3 +59,28 @@ double cc_finish_normal(const cc_variates *tables, uint64_t layer, double x,
   return copysign(
       cc_normal_quantile((cc_tails){1, beyond * cc_rng_uniform(rng)}), x);
 }
+
+/* The middle one of n uniforms settles half of the trials. Once few of one
+ * outcome are expected, they are counted by their geometric waiting times. */
+double cc_binomial_variate(const cc_variates *tables, double n, double p,
+                           cc_rng *rng) {
+  double successes = 0;
+  while (n * fmin(p, 1 - p) > 12) {
+    const double rank = floor((n + 1) / 2);
+    const cc_tails middle = cc_beta_variate(tables, cc_gamma_law_of(rank),
+                                            cc_gamma_law_of(n + 1 - rank), rng);
+    const int within = middle.below <= p;
+    successes += within ? rank : 0;
+    n = within ? n - rank : rank - 1;
+    p = within ? (p - middle.below) / middle.above : p / middle.below;
+  }
+  const double rate = -log1p(-fmax(0, fmin(p, 1 - p)));
+  double rare = -1;
+  double trials = 0;
+  while (trials <= n) {
+    trials +=
+        rate > 0 ? floor(cc_exponential(tables, rng) / rate) + 1 : INFINITY;
+    rare++;
+  }
+  return successes + (p < 0.5 ? rare : n - rare);
+}

@@ -1,4 +1,5 @@
-/* Normal, exponential, gamma and Beta variates that are safe on threads.
+/* Normal, exponential, gamma, Beta and binomial variates that are safe on
+ * threads.
  *
  * The first two use Marsaglia and Tsang's ziggurat, and the gamma their cubed
  * normal. A gamma variate of shape a < 1 is one of shape a + 1 times U^(1 / a).
@@ -124,5 +125,9 @@ static inline cc_tails cc_beta_variate(const cc_variates *tables,
   const double total = a.value + b.value;
   return (cc_tails){a.value / total, b.value / total};
 }
+
+/* The successes in `n` trials, a whole number, in O(log n) time. */
+double cc_binomial_variate(const cc_variates *tables, double n, double p,
+                           cc_rng *rng);
 
 #endif

@@ -20,6 +20,7 @@ test_that("counts and observations give the same fit however they are held", {
     c(0, 3, 1)
   )
   expect_named(coef(fit_multinomial(c("10", "2", "1"))), c("1", "2", "10"))
+  expect_named(coef(fit_multinomial(c("s10", "s2", "r"))), c("r", "s2", "s10"))
   expect_named(coef(fit_multinomial(c(TRUE, TRUE))), c("FALSE", "TRUE"))
   expect_output(
     print(fit_multinomial(c(seen, NA, ""))),

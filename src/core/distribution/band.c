@@ -39,8 +39,8 @@ static cc_window jumps(double mean, double *store) {
 static double coverage(const cc_kernels *kernels, size_t size,
                        const double *lower, double *workspace) {
   const ptrdiff_t n = (ptrdiff_t)size;
+  workspace[0] = 1;
   cc_window count = {workspace, 0, 1};
-  count.value[0] = 1;
   double time = 0;
   ptrdiff_t most = 0;  /* the lower bounds passed */
   ptrdiff_t least = 0; /* the upper bounds passed */
