@@ -64,18 +64,31 @@ claim_fields <- function(claim) {
     ),
     enlarged = c(Coverage = "none claimed, as the radius was chosen by hand"),
     confidence = c(
-      Coverage = paste0(
-        at_least,
-        if (claim$method == "anytime") {
-          ", at any stopping time"
-        } else {
-          ", finite-sample"
-        },
-        ", whatever the prior"
-      ),
+      Coverage = coverage_text(claim, at_least),
       Assumes = claim$assumes
     )
   )
+}
+
+coverage_text <- function(claim, at_least) {
+  if (claim$method == "calibrated") {
+    paste("about", sub("at least ", "", at_least), "by simulation; NOT proved")
+  } else if (isTRUE(claim$numerical)) {
+    paste0(
+      at_least,
+      ", if the ends are exact; but they are numerical, NOT proved, and may fall short"
+    )
+  } else {
+    paste0(
+      at_least,
+      if (claim$method == "anytime") {
+        ", at any stopping time"
+      } else {
+        ", finite-sample"
+      },
+      ", whatever the prior"
+    )
+  }
 }
 
 simulated_level <- function(claim) {
@@ -88,13 +101,19 @@ simulated_level <- function(claim) {
   )
 }
 
-confidence_methods <- c("exact", "anytime", "theorem", "calibrated")
+confidence_methods <- c("exact", "anytime", "theorem", "minimal", "calibrated")
 
 #' @param fit A fit, whose `refusal()` method explains a method that it lacks.
 #' @noRd
 check_method <- function(method, fit) {
   method <- check_choice(method, "method", confidence_methods)
   reason <- refusal(fit, method)
+  if (
+    method == "minimal" &&
+      !inherits(fit, c("credconf_model", "credconf_model_values"))
+  ) {
+    reason <- "it is for `fit_model()`"
+  }
   if (!is.null(reason)) {
     abort(
       "unsupported",

@@ -30,13 +30,16 @@
 #' * `credconf_error_unsupported`: the model has no such method or quantity.
 #' * `credconf_error_unproved`: no proof of coverage exists for these data.
 #' * `credconf_error_assumption`: the data refute what a proof assumes.
+#' * `credconf_error_model`: one of your model's functions gave a wrong value.
+#' * `credconf_error_no_posterior`: the prior makes the data impossible.
 #' * `credconf_error_numerical`: the answer could not be computed accurately.
 #'
 #' Warnings have the class `credconf_warning`. A refused call changes nothing,
 #' not even the state of the random number generator.
 #'
 #' @section Saving results:
-#' Fits, intervals, sets and tests are plain R data with a format number. What
+#' Fits, intervals, sets and tests are plain R data with a format number, apart
+#' from any functions that you supplied. What
 #' you save with [saveRDS()] opens in every later version.
 #'
 #' @references

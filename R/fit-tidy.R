@@ -19,7 +19,8 @@ generics::glance
 #' @param conf.level The same as `level`, as the broom package spells it.
 #' @param ... For `tidy()`, must be empty. Otherwise ignored.
 #' @return `tidy()` gives a data frame with the columns
-#'   * `term`, the name, and `observed`, the estimate from the data alone;
+#'   * `term`, the name, and `observed`, the estimate from the data alone,
+#'     if there is one;
 #'   * `estimate`, as from `coef()`;
 #'   * `std.error`, the posterior standard deviation, where it has a closed form;
 #'   * for sparse means, `inclusion`;
@@ -27,7 +28,7 @@ generics::glance
 #'     proof exists;
 #'   * `cred.low` and `cred.high`, the credible interval.
 #'
-#'   `glance()` gives a data frame with `model`, `nobs`, `n_missing` and a few
+#'   `glance()` gives a data frame with `model`, `nobs` and a few
 #'   figures of the model's own.
 #'
 #'   `as_draws()` gives a `draws_matrix`. Unnamed parameters are called

@@ -23,12 +23,12 @@
 #'     because of what they showed.
 #'   * `"theorem"`: Theorem 4.12 of Kleijn (2021) as written, with its constants
 #'     computed. It is wide, and meant for teaching.
-#'   * `"calibrated"`: enlarged by simulation, with no proof.
+#'   * `"minimal"` and `"calibrated"`: found by simulation; see [fit_model()].
 #' @param simultaneous `TRUE` or `FALSE`: should the level hold for all of the
 #'   fit's parameters at once? It is shared among all of them, whatever `parm`.
 #' @param of,at A string that names a derived quantity, such as `"entropy"` or
 #'   `"cdf"`, and a numeric vector of points at which to take it. Each model's
-#'   help page lists its own.
+#'   help page lists its own. For [fit_model()], `of` is a function.
 #' @param ... Must be empty.
 #' @return A numeric matrix of class `credconf_interval`, with the columns
 #'   `lower` and `upper` and a row for each parameter, named as `coef(fit)`. It
@@ -77,6 +77,7 @@ confint.credconf_fit <- function(
   request <- interval_request(target, parm, level, simultaneous)
   method <- check_method(method, target)
   core <- core_limits(target, request$rows, request$alpha, method, simultaneous)
+  request$claim$numerical <- core$numerical
   credible <- credible_limits(target, request$rows, request$alpha)
   new_interval(
     .Call(C_hull, core$limits, credible),

@@ -88,7 +88,7 @@ box_probability <- function(flat, peak, target, shared_by = function(flows) 1) {
   d <- ncol(along)
   estimate <- importance_integral(
     log_f,
-    t_proposal(numeric(d), covariance, 2 + 2 * d),
+    list(t_component(numeric(d), covariance, 2 + 2 * d)),
     target
   )
   if (most_failed > 0.05) replace(estimate, "se", Inf) else estimate

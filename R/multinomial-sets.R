@@ -56,7 +56,7 @@ frequency_ball_radius <- function(counts, k, ball) {
     total_variation_radius
   }
   radius(n, k, 1 - ball$claim$level) +
-    metrics[[ball$metric]]$distance(counts / n, ball$center)
+    ball_metric(ball)$distance(counts / n, ball$center)
 }
 
 #' The logarithm of the number of events that are neither sure nor impossible

@@ -49,8 +49,8 @@ plot.credconf_interval <- function(x, ...) {
 }
 
 fit_chart <- function(fit, parm, level, simultaneous) {
-  check_fit(fit, "x")
-  labels <- parameter_names(fit)
+  target <- select_quantity(fit, NULL, NULL, "x")
+  labels <- parameter_names(target)
   rows <- select_rows(parm, labels)
   ranks <- ranking(fit)
   layout <- chart_layout(
@@ -60,12 +60,15 @@ fit_chart <- function(fit, parm, level, simultaneous) {
   )
   shown <- rows[layout$rows]
   intervals <- strongest_intervals(fit, shown, level, simultaneous)
-  table <- parameter_table(fit, shown)
+  table <- parameter_table(target, shown)
   new_chart(
     layout,
     interval_columns(intervals),
     attr(intervals, "claim"),
-    list(Observed = table$observed, `Posterior mean` = table$estimate)
+    Filter(
+      length,
+      list(Observed = table$observed, `Posterior mean` = table$estimate)
+    )
   )
 }
 
@@ -141,7 +144,7 @@ new_chart <- function(layout, limits, claim, points = list()) {
       bars = bars,
       layers = claim_layers(claim),
       points = points,
-      shapes = c(4, 16)[seq_along(points)],
+      shapes = utils::tail(c(4, 16), length(points)),
       ylim = if (length(values) > 0) range(values) else c(-1, 1),
       main = claim_title(claim, "intervals"),
       ylab = if (identical(claim$range, c(0, 1))) "Probability" else "Parameter"

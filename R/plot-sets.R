@@ -21,7 +21,7 @@ NULL
 #' @rdname plot.credconf_set
 #' @export
 plot.credconf_ball <- function(x, ...) {
-  if (metrics[[x$metric]]$simplex && length(x$center) == 3) {
+  if (ball_metric(x)$simplex && length(x$center) == 3) {
     draw_simplex(ball_picture(x), ...)
     return(invisible(x))
   }
@@ -40,7 +40,7 @@ plot.credconf_ball <- function(x, ...) {
       main = claim_title(x$claim, "ball"),
       xlab = paste0(
         "Distance from the center (",
-        metrics[[x$metric]]$label,
+        ball_metric(x)$label,
         ")"
       )
     ),
@@ -68,7 +68,7 @@ plot.credconf_ratio_set <- function(x, ...) {
     abort(
       "unsupported",
       "A ratio set can be drawn for three categories only.",
-      hint = "Plot `confint(fit, method = \"anytime\")`."
+      hint = "Plot `confint(fit)`."
     )
   }
   draw_simplex(ratio_picture(x), ...)

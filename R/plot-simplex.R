@@ -31,7 +31,7 @@ simplex_outline <- function(
 
 ball_picture <- function(ball) {
   center <- unname(ball$center)
-  distance <- metrics[[ball$metric]]$distance
+  distance <- ball_metric(ball)$distance
   outline <- function(radius, center, ...) {
     simplex_outline(center, function(p) distance(p, center) <= radius, ...)
   }
@@ -44,7 +44,7 @@ ball_picture <- function(ball) {
     main = paste0(
       claim_title(ball$claim, "ball"),
       " (",
-      metrics[[ball$metric]]$label,
+      ball_metric(ball)$label,
       ")"
     )
   )

@@ -9,6 +9,12 @@ claim_layers <- function(claim) {
 #' @param noun String: the kind of set.
 #' @noRd
 claim_title <- function(claim, noun) {
+  if (identical(claim$method, "calibrated") || isTRUE(claim$numerical)) {
+    noun <- paste0(
+      noun,
+      if (isTRUE(claim$numerical)) " (numerical ends)" else " (not proved)"
+    )
+  }
   if (claim$kind == "enlarged") {
     return(paste("Enlarged", noun))
   }

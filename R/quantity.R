@@ -1,6 +1,6 @@
 # Quantities derived from a fit, and summaries that rest on draws.
 #
-# A quantity meets the part of the contract in model.R that intervals, draws and
+# A quantity meets the part of the contract in contract.R that intervals, draws and
 # tables need.
 
 #' @param class String.

@@ -2,33 +2,6 @@
 #
 # An estimate is a list of its logarithm, `log`, and that logarithm's `se`.
 
-#' A multivariate t law. Points are the columns of a matrix.
-#' @param covariance Numeric matrix: its scale.
-#' @noRd
-t_proposal <- function(center, covariance, df) {
-  list(center = center, root = chol(covariance), df = df)
-}
-
-draw_proposal <- function(proposal, n) {
-  d <- length(proposal$center)
-  noise <- matrix(stats::rnorm(d * n), d) *
-    rep(sqrt(proposal$df / stats::rchisq(n, proposal$df)), each = d)
-  proposal$center + crossprod(proposal$root, noise)
-}
-
-log_proposal <- function(proposal, points) {
-  d <- length(proposal$center)
-  df <- proposal$df
-  distance <- colSums(
-    backsolve(proposal$root, points - proposal$center, transpose = TRUE)^2
-  )
-  lgamma((df + d) / 2) -
-    lgamma(df / 2) -
-    d / 2 * log(df * pi) -
-    sum(log(diag(proposal$root))) -
-    (df + d) / 2 * log1p(distance / df)
-}
-
 effective_size <- function(log_weight) {
   weight <- exp(log_weight - max(log_weight))
   sum(weight)^2 / sum(weight^2)
@@ -63,55 +36,48 @@ add_estimates <- function(estimates) {
   )
 }
 
-#' Move a proposal towards weighted points
+#' Move a proposal towards a function, until a pilot's standard error is `good`
 #'
-#' The weights are flattened until a tenth of the points count, and few points move
-#' a large covariance only a little.
+#' The weights are flattened until a tenth of the points count.
+#' @param log_f Function from a matrix of points to a numeric vector.
 #' @noRd
-refit_proposal <- function(proposal, points, log_weight) {
-  wanted <- sum(log_weight > -Inf) / 10
-  power <- 1
-  while (effective_size(power * log_weight) < wanted) {
-    power <- 0.8 * power
+tune_proposal <- function(log_f, proposal, good) {
+  for (round in 1:12) {
+    points <- draw_proposal(proposal, pilot_size(proposal))
+    log_weight <- log_f(points) - log_proposal(proposal, points)
+    positive <- log_weight > -Inf
+    if (!any(positive) || log_mean(log_weight)$se < good) {
+      break
+    }
+    log_weight <- log_weight[positive] - max(log_weight)
+    while (effective_size(log_weight) < length(log_weight) / 10) {
+      log_weight <- 0.7 * log_weight
+    }
+    proposal <- refit_proposal(
+      proposal,
+      points[, positive, drop = FALSE],
+      exp(log_weight - log_sum_exp(log_weight))
+    )
   }
-  weight <- exp(power * log_weight - log_sum_exp(power * log_weight))
-  center <- drop(points %*% weight)
-  spread <- tcrossprod(
-    (points - center) * rep(sqrt(weight), each = nrow(points))
-  )
-  trust <- 1 / (1 + sum(weight^2) * nrow(points)^2 / 4)
-  t_proposal(
-    center,
-    trust * spread + (1 - trust) * crossprod(proposal$root),
-    proposal$df
-  )
+  proposal
 }
 
-#' Integrate a function of several real numbers
-#'
-#' Pilot rounds tune the proposal. The estimate uses only fresh draws after them, so
-#' it is unbiased.
-#' @param log_f Function from a matrix of points to a numeric vector.
+pilot_size <- function(proposal) 1000 + 25 * length(proposal[[1]]$center)
+
+#' Integrate a function of several real numbers, with fresh draws after the tuning
+#' @inheritParams tune_proposal
 #' @param target Number: the standard error at which to stop.
 #' @param most Number: the draws after which to stop anyway.
 #' @noRd
 importance_integral <- function(log_f, proposal, target, most = 2e5) {
-  n <- 1000 + 25 * length(proposal$center)
-  weigh <- function(points) log_f(points) - log_proposal(proposal, points)
-  for (round in 1:12) {
-    points <- draw_proposal(proposal, n)
-    log_weight <- weigh(points)
-    if (all(log_weight == -Inf) || log_mean(log_weight)$se < 1.5 * target) {
-      break
-    }
-    proposal <- refit_proposal(proposal, points, log_weight)
-  }
+  proposal <- tune_proposal(log_f, proposal, 1.5 * target)
   log_weight <- numeric()
   repeat {
-    log_weight <- c(
-      log_weight,
-      weigh(draw_proposal(proposal, max(n, min(length(log_weight), 2e4))))
+    points <- draw_proposal(
+      proposal,
+      max(pilot_size(proposal), min(length(log_weight), 2e4))
     )
+    log_weight <- c(log_weight, log_f(points) - log_proposal(proposal, points))
     estimate <- log_mean(log_weight)
     if (estimate$se <= target || length(log_weight) >= most) {
       return(estimate)

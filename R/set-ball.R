@@ -11,6 +11,16 @@ metrics <- list(
     simplex = FALSE,
     distance = function(x, y, scale) sqrt(column_sums(((x - y) / scale)^2, y))
   ),
+  mahalanobis = list(
+    label = "Mahalanobis",
+    simplex = FALSE,
+    distance = function(x, y, scale) {
+      sqrt(column_sums(
+        backsolve(scale, as.matrix(x - c(y)), transpose = TRUE)^2,
+        y
+      ))
+    }
+  ),
   hellinger = list(
     label = "Hellinger",
     simplex = TRUE,
@@ -25,14 +35,41 @@ metrics <- list(
   )
 )
 
+#' A ball's entry in `metrics`, or one made for its own distance
+#' @noRd
+ball_metric <- function(ball) {
+  if (is.function(ball$metric)) {
+    from <- function(x) {
+      check_number(
+        ball$metric(stats::setNames(x, names(ball$center)), ball$center),
+        "metric()",
+        0,
+        Inf
+      )
+    }
+    list(
+      label = "your own distance",
+      simplex = FALSE,
+      distance = function(x, ...) apply(as.matrix(x), 2, from)
+    )
+  } else if (is.null(ball$scale)) {
+    list(label = "Euclidean", simplex = FALSE, distance = function(x, y, ...) {
+      metrics$euclidean$distance(x, y, 1)
+    })
+  } else {
+    metrics[[ball$metric]]
+  }
+}
+
 column_sums <- function(x, column) {
   .colSums(x, NROW(column), length(x) / NROW(column), na.rm = TRUE)
 }
 
 #' @param center Named numeric vector.
 #' @param radius Number.
-#' @param metric String: a name in `metrics`.
-#' @param scale Numeric vector: one scale, or one for each coordinate.
+#' @param metric String: a name in `metrics`. Or a function of two points.
+#' @param scale Numeric vector: one scale, or one for each coordinate; a
+#'   Cholesky factor; or `NULL` for none.
 #' @param group Number: the distance is the largest over runs of this many.
 #' @noRd
 new_ball <- function(
@@ -61,7 +98,7 @@ hull.credconf_ball <- function(set, other) {
   set$credible_radius <- min(set$credible_radius, set$radius)
   set$radius <- min(
     max(set$radius, other$radius),
-    if (metrics[[set$metric]]$simplex) 1
+    if (ball_metric(set)$simplex) 1
   )
   set
 }
@@ -76,14 +113,14 @@ covers.credconf_ball <- function(set, theta, ...) {
   check_dots_empty(...)
   center <- unname(set$center)
   theta <- as_point(theta, names(set$center), "theta", needed = !is.na(center))
-  if (metrics[[set$metric]]$simplex) {
+  if (ball_metric(set)$simplex) {
     check_probabilities(theta, "theta", set$group)
   }
   distance_from_center(theta, set) <= set$radius
 }
 
 distance_from_center <- function(theta, ball) {
-  max(metrics[[ball$metric]]$distance(
+  max(ball_metric(ball)$distance(
     theta,
     matrix(ball$center, ball$group),
     ball$scale
@@ -94,7 +131,7 @@ distance_from_center <- function(theta, ball) {
 format.credconf_ball <- function(x, ...) {
   details <- c(
     paste0(
-      metrics[[x$metric]]$label,
+      ball_metric(x)$label,
       if (x$group < length(x$center)) ", in the farthest row"
     ),
     if (!is.null(x$credible_radius)) {

@@ -12,10 +12,13 @@ new_ratio_set <- function(
   group = length(counts)
 ) {
   rounding <- 1e-13 * abs(log_predictive)
+  totals <- rep(.colSums(counts, group, length(counts) / group), each = group)
+  threshold <- log1p(-claim$level) + log_predictive - rounding
   structure(
     list(
       counts = counts,
-      log_threshold = log1p(-claim$level) + log_predictive - rounding,
+      log_threshold = threshold,
+      depth = log_likelihood(counts, counts / totals) - threshold,
       group = group,
       claim = claim
     ),
@@ -42,19 +45,14 @@ enlarge.credconf_ratio_set <- function(set, radius) {
 
 #' @export
 format.credconf_ratio_set <- function(x, ...) {
-  totals <- rep(
-    .colSums(x$counts, x$group, length(x$counts) / x$group),
-    each = x$group
-  )
-  depth <- log_likelihood(x$counts, x$counts / totals) - x$log_threshold
   format_fields(
     "ratio set",
     c(
       Model = x$claim$model,
       Holds = paste(
-        "the probabilities whose log likelihood is within",
-        format_number(depth),
-        "of the largest"
+        "the values whose log likelihood is within",
+        format_number(x$depth),
+        "of the largest found"
       ),
       claim_fields(x$claim)
     )

@@ -10,6 +10,8 @@
 #' that proof and its assumptions.
 #'
 #' @inheritParams credible_interval
+#' @param fit A fit. `credible_set()` also takes bare draws, in any form that
+#'   [fit_model()] takes, and gives a ball about their mean.
 #' @param metric A string that names the distance, or `NULL` for the model's
 #'   first.
 #'   * Sparse means: `"euclidean"`, in standard errors,
@@ -17,6 +19,9 @@
 #'   * Probabilities: `"hellinger"`,
 #'     \eqn{H^2 = \sum (\sqrt{p} - \sqrt{q})^2 / 2}{H^2 = sum((sqrt(p) - sqrt(q))^2) / 2},
 #'     or `"total_variation"`, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
+#'   * Your own model, or bare draws: `"mahalanobis"`, `"euclidean"`, or a
+#'     function of two named numeric vectors that gives their distance.
+#'   * Markov chains: `"total_variation"` or `"hellinger"`, in the farthest row.
 #'   * Distribution functions: `"supremum"`, which gives a band.
 #' @param ... For sparse means, `max_signals`: a whole number that is known,
 #'   without the data, to be at least the number of nonzero means.
@@ -27,7 +32,7 @@
 #'   * A `credconf_band` has the numeric vectors `knots`, `lower` and `upper`.
 #'     The bounds hold before the first knot, and then from each knot until the
 #'     next. A confidence band also has `credible_lower` and `credible_upper`.
-#'   * A `credconf_ratio_set`, from `method = "anytime"`, has no radius.
+#'   * A `credconf_ratio_set`, which the likelihood defines, has no radius.
 #' @seealso [covers()] and [enlarge()].
 #' @examples
 #' set.seed(1)
@@ -40,6 +45,9 @@
 #' confidence_set(fit, max_signals = 10)$radius
 #' @export
 credible_set <- function(fit, level = 0.95, metric = NULL) {
+  if (!inherits(fit, "credconf_fit")) {
+    return(bare_credible_set(fit, check_level(level), metric))
+  }
   check_fit(fit)
   credible_region(fit, credible_claim(fit$model, check_level(level)), metric)
 }

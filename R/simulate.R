@@ -14,20 +14,11 @@ simulation <- function(object, nsim, seed, n, draw) {
       .Machine$integer.max,
       whole = TRUE
     )
-    state <- get0(".Random.seed", globalenv(), inherits = FALSE)
-    on.exit(restore_generator(state))
-    set.seed(seed)
   }
-  stats::setNames(draw(nsim, n), paste0("sim_", seq_len(nsim)))
-}
-
-#' @param state The value of `.Random.seed`, or `NULL` if it had none.
-#' @noRd
-restore_generator <- function(state) {
-  workspace <- globalenv()
-  if (is.null(state)) {
-    rm(".Random.seed", envir = workspace)
+  samples <- if (is.null(seed)) {
+    draw(nsim, n)
   } else {
-    workspace[[".Random.seed"]] <- state
+    with_seed(seed, draw(nsim, n), RNGkind())
   }
+  stats::setNames(samples, paste0("sim_", seq_len(nsim)))
 }

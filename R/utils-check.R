@@ -195,3 +195,10 @@ check_length <- function(x, arg) {
     )
   }
 }
+
+check_function <- function(x, arg) {
+  if (!is.function(x)) {
+    abort_argument(x, arg, "a function")
+  }
+  x
+}

@@ -39,7 +39,8 @@ core_context <- function(task, frame = parent.frame()) {
   )
 }
 
-#' @return A function of the finished share. It loads cli only for slow work.
+#' @return A function of the finished share, or of `NA` if that is unknown. It loads
+#'   cli only for slow work.
 #' @noRd
 progress_reporter <- function(task, frame) {
   force(frame)
@@ -50,6 +51,7 @@ progress_reporter <- function(task, frame) {
     if (now() < show_at) {
       return()
     }
+    show_at <<- now() + min(0.2, getOption("cli.progress_show_after", 2))
     if (is.null(bar)) {
       bar <<- cli::cli_progress_bar(
         task,
@@ -57,11 +59,14 @@ progress_reporter <- function(task, frame) {
         current = FALSE,
         auto_terminate = FALSE,
         .envir = frame,
-        format = "{cli::pb_spin} {cli::pb_name}{cli::pb_bar} {cli::pb_percent} of this step"
+        format = paste0(
+          "{cli::pb_spin} {cli::pb_name}",
+          if (!is.na(done)) "{cli::pb_bar} {cli::pb_percent} of this step"
+        )
       )
     }
     cli::cli_progress_update(
-      set = floor(100 * done),
+      set = floor(100 * max(done, 0, na.rm = TRUE)),
       id = bar,
       force = TRUE,
       .envir = frame
@@ -85,3 +90,25 @@ abort_status <- function(status) {
 #' 64 bits from R's generator, as two halves. Draw it after every check.
 #' @noRd
 draw_seed <- function() floor(stats::runif(2) * 2^32)
+
+#' Evaluate `code` from a seed, and leave R's generator as it was
+#' @param kinds Character vector, as from `RNGkind()`.
+#' @noRd
+with_seed <- function(
+  seed,
+  code,
+  kinds = c("Mersenne-Twister", "Inversion", "Rejection")
+) {
+  force(seed)
+  workspace <- globalenv()
+  state <- workspace[[".Random.seed"]]
+  on.exit(
+    if (is.null(state)) {
+      rm(".Random.seed", envir = workspace)
+    } else {
+      workspace[[".Random.seed"]] <- state
+    }
+  )
+  suppressWarnings(set.seed(seed, kinds[1], kinds[2], kinds[3]))
+  code
+}

@@ -6,7 +6,7 @@
 \alias{credconf-package}
 \title{credconf: Bayesian Credible Sets Enlarged into Proved Confidence Sets}
 \description{
-Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. The models are sparse normal means under spike-and-slab priors, counts and Markov chains under Dirichlet priors, and distributions under Dirichlet processes and Polya trees.
+Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. The models are sparse normal means under spike-and-slab priors, counts and Markov chains under Dirichlet priors, and distributions under Dirichlet processes and Polya trees. Any other likelihood can be given as an R function, and any coverage can be audited by simulation.
 }
 \section{The promise}{
 
@@ -52,6 +52,8 @@ Errors have the class \code{credconf_error}, and one of
 \item \code{credconf_error_unsupported}: the model has no such method or quantity.
 \item \code{credconf_error_unproved}: no proof of coverage exists for these data.
 \item \code{credconf_error_assumption}: the data refute what a proof assumes.
+\item \code{credconf_error_model}: one of your model's functions gave a wrong value.
+\item \code{credconf_error_no_posterior}: the prior makes the data impossible.
 \item \code{credconf_error_numerical}: the answer could not be computed accurately.
 }
 
@@ -61,7 +63,8 @@ not even the state of the random number generator.
 
 \section{Saving results}{
 
-Fits, intervals, sets and tests are plain R data with a format number. What
+Fits, intervals, sets and tests are plain R data with a format number, apart
+from any functions that you supplied. What
 you save with \code{\link[=saveRDS]{saveRDS()}} opens in every later version.
 }
 

@@ -41,7 +41,7 @@ fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 
 \item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
 \code{"cdf"}, and a numeric vector of points at which to take it. Each model's
-help page lists its own.}
+help page lists its own. For \code{\link[=fit_model]{fit_model()}}, \code{of} is a function.}
 
 \item{object}{The same.}
 
@@ -52,7 +52,7 @@ help page lists its own.}
 because of what they showed.
 \item \code{"theorem"}: Theorem 4.12 of Kleijn (2021) as written, with its constants
 computed. It is wide, and meant for teaching.
-\item \code{"calibrated"}: enlarged by simulation, with no proof.
+\item \code{"minimal"} and \code{"calibrated"}: found by simulation; see \code{\link[=fit_model]{fit_model()}}.
 }}
 
 \item{...}{Must be empty.}

@@ -10,7 +10,8 @@ credible_set(fit, level = 0.95, metric = NULL)
 confidence_set(fit, level = 0.95, metric = NULL, method = "exact", ...)
 }
 \arguments{
-\item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
+\item{fit}{A fit. \code{credible_set()} also takes bare draws, in any form that
+\code{\link[=fit_model]{fit_model()}} takes, and gives a ball about their mean.}
 
 \item{level}{A number strictly between 0 and 1.}
 
@@ -22,6 +23,9 @@ first.
 \item Probabilities: \code{"hellinger"},
 \eqn{H^2 = \sum (\sqrt{p} - \sqrt{q})^2 / 2}{H^2 = sum((sqrt(p) - sqrt(q))^2) / 2},
 or \code{"total_variation"}, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
+\item Your own model, or bare draws: \code{"mahalanobis"}, \code{"euclidean"}, or a
+function of two named numeric vectors that gives their distance.
+\item Markov chains: \code{"total_variation"} or \code{"hellinger"}, in the farthest row.
 \item Distribution functions: \code{"supremum"}, which gives a band.
 }}
 
@@ -32,7 +36,7 @@ or \code{"total_variation"}, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
 because of what they showed.
 \item \code{"theorem"}: Theorem 4.12 of Kleijn (2021) as written, with its constants
 computed. It is wide, and meant for teaching.
-\item \code{"calibrated"}: enlarged by simulation, with no proof.
+\item \code{"minimal"} and \code{"calibrated"}: found by simulation; see \code{\link[=fit_model]{fit_model()}}.
 }}
 
 \item{...}{For sparse means, \code{max_signals}: a whole number that is known,
@@ -47,7 +51,7 @@ A confidence ball also has \code{credible_radius}.
 \item A \code{credconf_band} has the numeric vectors \code{knots}, \code{lower} and \code{upper}.
 The bounds hold before the first knot, and then from each knot until the
 next. A confidence band also has \code{credible_lower} and \code{credible_upper}.
-\item A \code{credconf_ratio_set}, from \code{method = "anytime"}, has no radius.
+\item A \code{credconf_ratio_set}, which the likelihood defines, has no radius.
 }
 }
 \description{

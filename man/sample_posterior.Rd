@@ -14,7 +14,7 @@ take 8 GB.}
 
 \item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
 \code{"cdf"}, and a numeric vector of points at which to take it. Each model's
-help page lists its own.}
+help page lists its own. For \code{\link[=fit_model]{fit_model()}}, \code{of} is a function.}
 
 \item{log}{\code{TRUE} or \code{FALSE}: should Dirichlet probabilities come as
 logarithms? Those stay finite where the probabilities underflow.}

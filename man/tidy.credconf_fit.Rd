@@ -39,7 +39,7 @@ fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 
 \item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
 \code{"cdf"}, and a numeric vector of points at which to take it. Each model's
-help page lists its own.}
+help page lists its own. For \code{\link[=fit_model]{fit_model()}}, \code{of} is a function.}
 
 \item{...}{For \code{tidy()}, must be empty. Otherwise ignored.}
 
@@ -49,7 +49,8 @@ take 8 GB.}
 \value{
 \code{tidy()} gives a data frame with the columns
 \itemize{
-\item \code{term}, the name, and \code{observed}, the estimate from the data alone;
+\item \code{term}, the name, and \code{observed}, the estimate from the data alone,
+if there is one;
 \item \code{estimate}, as from \code{coef()};
 \item \code{std.error}, the posterior standard deviation, where it has a closed form;
 \item for sparse means, \code{inclusion};
@@ -58,7 +59,7 @@ proof exists;
 \item \code{cred.low} and \code{cred.high}, the credible interval.
 }
 
-\code{glance()} gives a data frame with \code{model}, \code{nobs}, \code{n_missing} and a few
+\code{glance()} gives a data frame with \code{model}, \code{nobs} and a few
 figures of the model's own.
 
 \code{as_draws()} gives a \code{draws_matrix}. Unnamed parameters are called

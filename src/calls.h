@@ -34,6 +34,10 @@ SEXP call_escape_move(SEXP law, SEXP particles, SEXP keep, SEXP level,
                       SEXP seed, SEXP context);
 SEXP call_flow_density(SEXP box, SEXP scores, SEXP context);
 
+/* call_model.c */
+SEXP call_each_point(SEXP call, SEXP frame, SEXP points, SEXP names);
+SEXP call_smc(SEXP start, SEXP repeated, SEXP evaluate, SEXP moves, SEXP seed);
+
 /* call_sparse.c */
 SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context);
 SEXP call_beta_inclusion(SEXP log_factor, SEXP shapes, SEXP context);

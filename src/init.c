@@ -25,6 +25,8 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(choquet_sample, 5),
     ROUTINE(escape_move, 6),
     ROUTINE(flow_density, 3),
+    ROUTINE(each_point, 4),
+    ROUTINE(smc, 5),
     ROUTINE(slab_moments, 3),
     ROUTINE(beta_inclusion, 3),
     ROUTINE(size_inclusion, 3),

@@ -2,7 +2,15 @@
 # With CI=true, a skipped test is a failure.
 
 source("tools/setup.R")
-install_missing(c("ggplot2", "posterior", "testthat", "withr"))
+install_missing(c(
+  "coda",
+  "future.apply",
+  "ggplot2",
+  "posterior",
+  "progressr",
+  "testthat",
+  "withr"
+))
 install_checkout()
 
 Sys.setenv(NOT_CRAN = "true")

@@ -44,7 +44,8 @@ family_size.default <- function(fit) length(parameter_names(fit))
 credible_limits <- function(fit, rows, alpha) UseMethod("credible_limits")
 
 #' Intervals with proved coverage, which need not contain the credible ones
-#' @return List of `limits`, as above, and `assumes`, a string.
+#' @return List of `limits`, as above, and `assumes`, a string; and
+#'   `numerical = TRUE` if the ends come from a search that may fall short.
 #' @noRd
 core_limits <- function(fit, rows, alpha, method, simultaneous) {
   UseMethod("core_limits")

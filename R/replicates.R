@@ -1,0 +1,112 @@
+# Independent replicates, in this process or on the user's future::plan().
+
+#' Run `replicate(i, ...)` for each i from 1 to `n`
+#'
+#' Each has its own seed, so the plan changes no result. One that fails gives a
+#' failure, and the others go on.
+#' @param task String: what the progress bar says.
+#' @param ... Anything whose global variables the workers need.
+#' @param gather Function that condenses the list of one chunk's results into a list.
+#' @return List: all the gathered results, in order.
+#' @noRd
+run_replicates <- function(n, task, replicate, ..., gather = identity) {
+  seeds <- sample.int(.Machine$integer.max, n)
+  chunks <- unname(split(seq_len(n), ceiling(seq_len(n) / ceiling(n / 64))))
+  kinds <- RNGkind()
+  in_parallel <- isNamespaceLoaded("future") &&
+    future::nbrOfWorkers() > 1 &&
+    requireNamespace("future.apply", quietly = TRUE)
+  advance <- chunk_progress(length(chunks), task, in_parallel)
+  run_chunk <- function(chunk, ...) {
+    old <- options(
+      cli.progress_show_after = Inf,
+      credconf.threads = if (in_parallel) 1 else getOption("credconf.threads")
+    )
+    on.exit(options(old))
+    results <- with_seed(
+      seeds[chunk[1]],
+      kinds = kinds,
+      lapply(chunk, function(i) {
+        set.seed(seeds[i])
+        tryCatch(replicate(i, ...), error = function(error) {
+          structure(
+            list(replicate = i, message = conditionMessage(error)),
+            class = "credconf_failure"
+          )
+        })
+      })
+    )
+    advance()
+    gather(results)
+  }
+  done <- if (in_parallel) {
+    needs <- worker_needs(list(...))
+    future.apply::future_lapply(
+      chunks,
+      run_chunk,
+      ...,
+      future.seed = NULL,
+      future.globals = needs$globals,
+      future.packages = needs$packages
+    )
+  } else {
+    lapply(chunks, run_chunk, ...)
+  }
+  do.call(c, done)
+}
+
+#' The global variables and packages that any function within `objects` uses
+#'
+#' The future package does not look inside lists, where models keep their functions.
+#' @noRd
+worker_needs <- function(objects) {
+  needs <- list(globals = list(), packages = "credconf")
+  functions_in <- function(x) {
+    if (is.function(x)) {
+      list(x)
+    } else if (is.list(x)) {
+      do.call(c, lapply(unname(unclass(x)), functions_in))
+    }
+  }
+  seen <- list()
+  waiting <- functions_in(objects)
+  while (length(waiting) > 0) {
+    f <- waiting[[1]]
+    waiting <- waiting[-1]
+    if (
+      !is.primitive(f) &&
+        !isNamespace(environment(f)) &&
+        !any(vapply(seen, identical, NA, f))
+    ) {
+      seen <- c(seen, f)
+      found <- future::getGlobalsAndPackages(f, environment(f), globals = TRUE)
+      global <- intersect(names(found$globals), names(globalenv()))
+      needs$globals[global] <- mget(global, globalenv())
+      needs$packages <- union(needs$packages, found$packages)
+      waiting <- c(waiting, functions_in(found$globals))
+    }
+  }
+  needs
+}
+
+is_failure <- function(result) inherits(result, "credconf_failure")
+
+#' @return A function to call after each of `n` chunks.
+#' @noRd
+chunk_progress <- function(n, task, in_parallel, frame = parent.frame()) {
+  if (
+    (in_parallel || isNamespaceLoaded("progressr")) &&
+      requireNamespace("progressr", quietly = TRUE)
+  ) {
+    return(progressr::progressor(n, message = task, envir = frame))
+  }
+  if (in_parallel) {
+    return(function() NULL)
+  }
+  report <- progress_reporter(task, frame)
+  done <- 0
+  function() {
+    done <<- done + 1
+    report(done / n)
+  }
+}
