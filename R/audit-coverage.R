@@ -1,7 +1,8 @@
 #' See how often a set covers
 #'
-#' Simulates data from a known truth, fits them, and counts how often the credible and
-#' the confidence sets hold that truth. It works for every kind of fit.
+#' Simulates data from a known truth, fits them, and counts how often the
+#' credible and the confidence sets hold that truth. It works for every kind of
+#' fit.
 #'
 #' The replicates run on your `future::plan()`, if you have set one and have the
 #' future.apply package. They report to the progressr package if it is loaded.
@@ -10,21 +11,25 @@
 #' A replicate that fails counts as a miss. Its message is kept in the attribute
 #' `failures`, and printed.
 #'
-#' @param truth One truth, as `simulate` and [covers()] take it. Or a grid of truths: a
-#'   list of them, or a data frame with a row for each.
+#' @param truth One truth, as `simulate` and [covers()] take it. Or a grid of
+#'   truths: a list of them, or a data frame with a row for each.
 #' @param simulate A function of a truth that gives data.
 #' @param fit A function of the data that gives a fit.
 #' @param n_replicates A whole number, for each truth.
-#' @param ... Arguments of [confint()][confint.credconf_fit], such as `level` and
-#'   `method`; or, with `joint`, of [confidence_set()].
-#' @param joint `TRUE` or `FALSE`: should sets be audited, in place of intervals? The
-#'   default is `TRUE` only if the truth is a distribution function.
-#' @param target A function of a truth that gives the values which the intervals should
-#'   hold, or `NULL` if it is those values. With a function `of`, `NULL` applies that.
-#' @return A data frame of class `credconf_audit`, which has a `plot()` method. It has a
-#'   row for each truth, parameter and set, and the columns
-#'   * `truth`, for a grid: its name, its value if it is one number, or its position;
-#'   * `parameter`, which is `"(all)"` for sets and for simultaneous intervals together;
+#' @param ... Arguments of [confint()][confint.credconf_fit], such as `level`
+#'   and `method`; or, with `joint`, of [confidence_set()].
+#' @param joint `TRUE` or `FALSE`: should sets be audited, in place of
+#'   intervals? The default is `TRUE` only if the truth is a distribution
+#'   function.
+#' @param target A function of a truth that gives the values which the intervals
+#'   should hold, or `NULL` if it is those values. With a function `of`, `NULL`
+#'   applies that.
+#' @return A data frame of class `credconf_audit`, which has a `plot()` method.
+#'   It has a row for each truth, parameter and set, and the columns
+#'   * `truth`, for a grid: its name, its value if it is one number, or its
+#'     position;
+#'   * `parameter`, which is `"(all)"` for sets and for simultaneous intervals
+#'     together;
 #'   * `set`: `"credible"` or `"confidence"`;
 #'   * `coverage`, and its binomial standard error `se`;
 #'   * `size`: the mean width of an interval or band, or radius of a ball;
@@ -150,8 +155,8 @@ truth_labels <- function(truths) {
   }
 }
 
-#' @return Numeric matrix with a named row for each parameter: whether the credible and
-#'   the confidence set covered, then their sizes.
+#' @return Numeric matrix with a named row for each parameter: whether the
+#'   credible and the confidence set covered, then their sizes.
 #' @noRd
 audit_once <- function(study, truth) {
   fit <- study$fit(study$simulate(truth))

@@ -47,8 +47,9 @@ print.credconf_audit <- function(x, n = 20, ...) {
 }
 
 #' @rdname audit_coverage
-#' @param x An audit. Its plot shows coverage, with two standard errors either side, for
-#'   each parameter; or, for a grid, at the worst parameter of each truth.
+#' @param x An audit. Its plot shows coverage, with two standard errors either
+#'   side, for each parameter; or, for a grid, at the worst parameter of each
+#'   truth.
 #' @export
 plot.credconf_audit <- function(x, ...) {
   by <- if (is.null(x$truth)) "parameter" else "truth"

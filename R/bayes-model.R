@@ -1,28 +1,30 @@
 #' Your own Bayesian model
 #'
-#' Describes a model with continuous parameters by R functions, for [fit_model()].
+#' Describes a model with continuous parameters by R functions, for
+#' [fit_model()].
 #'
-#' The proof of coverage needs a prior density that integrates to 1, and that was
-#' chosen without the data. `bayes_model()` integrates `log_prior` by importance
-#' sampling and compares it with `sample_prior`, and stops if either check clearly
-#' fails. With many parameters, a small fault can pass.
+#' The proof of coverage needs a prior density that integrates to 1, and that
+#' was chosen without the data. `bayes_model()` integrates `log_prior` by
+#' importance sampling and compares it with `sample_prior`, and stops if either
+#' check clearly fails. With many parameters, a small fault can pass.
 #'
-#' @param log_likelihood A function of `theta`, a named numeric vector, and of the
-#'   data. It gives one number, which is `-Inf` where the data are impossible. Terms
-#'   that do not involve `theta` may be left out.
+#' @param log_likelihood A function of `theta`, a named numeric vector, and of
+#'   the data. It gives one number, which is `-Inf` where the data are
+#'   impossible. Terms that do not involve `theta` may be left out.
 #' @param log_prior A function of `theta` that gives one number: the log of a
 #'   normalised density.
-#' @param sample_prior A function of a whole number `n` that gives a numeric matrix
-#'   of `n` draws from the prior, with a named column for each of at most 100
-#'   parameters.
-#' @param simulate A function of `theta` and the data that gives new data of the same
-#'   form, or `NULL`. Only the methods `"minimal"` and `"calibrated"` need it.
-#' @param lower,upper Bounds on the parameters: one number, a numeric vector with one
-#'   for each, or a named vector for some. Coverage holds everywhere within them, even
-#'   where the prior is 0.
-#' @param vectorised `TRUE` or `FALSE`. If `TRUE`, `log_likelihood` and `log_prior`
-#'   get a matrix of `theta` with a named column for each parameter, and give a number
-#'   for each row.
+#' @param sample_prior A function of a whole number `n` that gives a numeric
+#'   matrix of `n` draws from the prior, with a named column for each of at most
+#'   100 parameters.
+#' @param simulate A function of `theta` and the data that gives new data of the
+#'   same form, or `NULL`. Only the methods `"minimal"` and `"calibrated"` need
+#'   it.
+#' @param lower,upper Bounds on the parameters: one number, a numeric vector
+#'   with one for each, or a named vector for some. Coverage holds everywhere
+#'   within them, even where the prior is 0.
+#' @param vectorised `TRUE` or `FALSE`. If `TRUE`, `log_likelihood` and
+#'   `log_prior` get a matrix of `theta` with a named column for each parameter,
+#'   and give a number for each row.
 #' @return A list of class `credconf_bayes_model`.
 #' @examples
 #' normal <- bayes_model(

@@ -23,7 +23,8 @@
 #' @return A list of class `credconf_test`, with three numbers:
 #'   * `log_bayes_factor`: the natural logarithm, for the null against the
 #'     alternative.
-#'   * `se`: its Monte Carlo standard error, which is 0 if nothing was simulated.
+#'   * `se`: its Monte Carlo standard error, which is 0 if nothing was
+#'     simulated.
 #'   * `p_value`: by permutation for two samples, and `NA` where none is valid.
 #' @examples
 #' set.seed(1)

@@ -99,8 +99,8 @@ check_lookalikes <- function(labels) {
   }
 }
 
-#' @return List of `counts`, their `labels` (or `NULL`), `n_missing`, and whether
-#'   the categories were `declared`, as far as that can be told.
+#' @return List of `counts`, their `labels` (or `NULL`), `n_missing`, and
+#'   whether the categories were `declared`, as far as that can be told.
 #' @noRd
 as_counts <- function(x, categories) {
   x <- if (is.array(x) && sum(dim(x) > 1) > 1 && is.numeric(x)) {
@@ -212,8 +212,8 @@ count_observations <- function(x, categories) {
   )
 }
 
-#' @return List of the `values`, and each element's position in them, as `codes`.
-#'   A string may be among the values once for each of its encodings.
+#' @return List of the `values`, and each element's position in them, as
+#'   `codes`. A string may be among the values once for each of its encodings.
 #' @noRd
 encode_values <- function(x) {
   if (is.factor(x)) {

@@ -91,8 +91,8 @@ fit_fields <- function(fit, detail) UseMethod("fit_fields")
 #' @noRd
 fit_figures <- function(fit) UseMethod("fit_figures")
 
-#' @return Data frame with `observed` and `estimate`, as in `coef()`, for `rows`;
-#'   then `std.error` and any probabilities, if they have a closed form.
+#' @return Data frame with `observed` and `estimate`, as in `coef()`, for
+#'   `rows`; then `std.error` and any probabilities, if they have a closed form.
 #' @noRd
 parameter_table <- function(fit, rows) UseMethod("parameter_table")
 

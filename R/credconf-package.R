@@ -15,7 +15,7 @@
 #'   4 (AVX2) or 8 (AVX-512, the default). The processor may allow fewer. The
 #'   choice changes results only by rounding.
 #' * `cli.progress_show_after`: the seconds of work before a progress bar
-#'   appears. The default is 2, and `Inf` hides it.
+#'   appears. The default is 2, and `Inf` hides it. So does knitting.
 #'
 #' @section Random numbers:
 #' A function that simulates takes one seed from R's generator, so [set.seed()]

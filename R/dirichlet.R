@@ -80,7 +80,8 @@ clopper_pearson <- function(successes, failures, alpha) {
 }
 
 #' The limits of src/core/counts/binomial.h
-#' @param cells Data frame of `successes`, `failures`, and prior shapes `a` and `b`.
+#' @param cells Data frame of `successes`, `failures`, and prior shapes `a` and
+#'   `b`.
 #' @param anytime Flag: the ratio set, or else the minimal enlargement.
 #' @noRd
 binomial_limits <- function(cells, alpha, anytime) {

@@ -3,8 +3,9 @@
 #' @param spec A distribution function, or the name of one, with or without "p".
 #' @param parameters List of its further arguments.
 #' @param frame Environment in which a name is looked up.
-#' @return List with a `label`, the `parameters`, and `p`, `q` and `d`: the names
-#'   of functions in stats, other functions, or `NULL` where there is none.
+#' @return List with a `label`, the `parameters`, and `p`, `q` and `d`: the
+#'   names of functions in stats, other functions, or `NULL` where there is
+#'   none.
 #' @noRd
 as_distribution <- function(spec, parameters, arg, frame = globalenv()) {
   if (is.function(spec)) {

@@ -41,7 +41,8 @@ core_limits.credconf_mean <- function(fit, rows, alpha, method, simultaneous) {
   if (!all(is.finite(support))) {
     abort(
       "unproved",
-      "The mean of an unbounded distribution has no confidence interval: one rare, huge value can move it anywhere.",
+      "The mean of an unbounded distribution has no confidence interval: ",
+      "one rare, huge value can move it anywhere.",
       hint = c(
         "Give known bounds in `fit_distribution(support = )`.",
         "Or use `credible_interval()`, or the median: `of = \"quantile\", at = 0.5`."
@@ -57,7 +58,8 @@ core_limits.credconf_mean <- function(fit, rows, alpha, method, simultaneous) {
   )
 }
 
-#' The means of `y`, which lies in [0, 1], that a mixture of bets does not reject
+#' The means of `y`, which lies in [0, 1], that a mixture of bets does not
+#' reject
 #'
 #' Each bet's wealth is log-convex in the mean and at most 1 at the sample mean,
 #' so the mixture crosses 1 / alpha at most once on either side.

@@ -1,7 +1,7 @@
 #' Priors on a distribution
 #'
-#' The `prior` argument of [fit_distribution()]. Both are tailfree, and both have
-#' the base distribution \eqn{G} as their mean.
+#' The `prior` argument of [fit_distribution()]. Both are tailfree, and both
+#' have the base distribution \eqn{G} as their mean.
 #'
 #' * `dirichlet_process()`: the probabilities of the cells \eqn{A} of any
 #'   partition are Dirichlet with the shapes \eqn{M G(A)}. The concentration
@@ -12,10 +12,11 @@
 #'   which must be continuous. Its draws have densities.
 #'
 #' @param concentration A number from 1e-12 to 1e6.
-#' @param base A distribution function, such as `pgamma` or your own, or the name
-#'   of one, such as `"gamma"`. It is cut down to the fit's `support`. `NULL`
-#'   means uniform on a bounded `support`, and otherwise normal with the sample's
-#'   mean and standard deviation. A function of your own is stored in the fit.
+#' @param base A distribution function, such as `pgamma` or your own, or the
+#'   name of one, such as `"gamma"`. It is cut down to the fit's `support`.
+#'   `NULL` means uniform on a bounded `support`, and otherwise normal with the
+#'   sample's mean and standard deviation. A function of your own is stored in
+#'   the fit.
 #' @param ... The parameters of `base`.
 #' @param depth A whole number from 1 to 16. `NULL` gives about
 #'   \eqn{2 \sqrt{n}}{2 sqrt(n)} last cells for \eqn{n} observations.

@@ -67,7 +67,8 @@ cdf_law.credconf_dirichlet_process <- function(fit, at) {
   )
 }
 
-# Pooling within 1/256 of a standard deviation loses a millionth of the variance.
+# Pooling within 1/256 of a standard deviation loses a millionth of the
+# variance.
 #' @export
 mean_law.credconf_dirichlet_process <- function(fit, pooled) {
   x <- fit$sorted
@@ -155,8 +156,8 @@ bands_coincide <- function(fit) {
 }
 
 # For a whole total, gamma(k) / gamma(total) is the k-th of total - 1 uniforms.
-# Rounding the total up keeps the lower bound valid, and by reflection the upper,
-# but each then needs half of alpha.
+# Rounding the total up keeps the lower bound valid, and by reflection the
+# upper, but each then needs half of alpha.
 #' @export
 credible_band.credconf_dirichlet_process <- function(fit, claim) {
   weight <- fit$prior$concentration

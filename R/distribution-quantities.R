@@ -160,8 +160,8 @@ credible_limits.credconf_quantile <- function(fit, rows, alpha) {
   }
 }
 
-# The number of observations below a quantile is at most binomial, and the number
-# at or below it at least binomial.
+# The number of observations below a quantile is at most binomial, and the
+# number at or below it at least binomial.
 #' @export
 core_limits.credconf_quantile <- function(
   fit,

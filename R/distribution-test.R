@@ -15,7 +15,8 @@ test_null.credconf_distribution <- function(fit, null, ...) {
 tree_depth <- function(n, most) min(most, max(1, ceiling(log2(n))))
 
 #' The log probability of the observations' cells under a tree
-#' @param counts Numeric matrix: a column of counts in the last cells, per sample.
+#' @param counts Numeric matrix: a column of counts in the last cells, per
+#'   sample.
 #' @param mass Numeric vector: the tree's mean for each of those cells.
 #' @return Numeric vector with a value for each sample.
 #' @noRd
@@ -61,7 +62,8 @@ test_distribution <- function(fit, null) {
   )
 }
 
-# Under the null one tree gives both samples; under the alternative each has its own.
+# Under the null one tree gives both samples; under the alternative each has its
+# own.
 test_two_samples <- function(fit, other, ..., n_permutations = 1999) {
   check_dots_empty(...)
   n_permutations <- check_number(
@@ -94,8 +96,8 @@ test_two_samples <- function(fit, other, ..., n_permutations = 1999) {
   )
 }
 
-#' Cuts at evenly spaced ranks. A cut at the largest value would part nothing, so
-#' it moves just below that value's ties.
+#' Cuts at evenly spaced ranks. A cut at the largest value would part nothing,
+#' so it moves just below that value's ties.
 #' @noRd
 rank_cuts <- function(sorted, leaves) {
   n <- length(sorted)

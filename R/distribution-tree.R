@@ -1,5 +1,5 @@
-# The posterior under a Polya tree. Its cells are equal parts of the scale of the
-# base distribution function, on which F is linear within each last cell.
+# The posterior under a Polya tree. Its cells are equal parts of the scale of
+# the base distribution function, on which F is linear within each last cell.
 
 n_leaves <- function(fit) 2^fit$prior$depth
 

@@ -1,6 +1,7 @@
 # Posterior draws, as other packages hold them.
 
-#' @return Numeric matrix with a row for each draw, and no attribute but its names.
+#' @return Numeric matrix with a row for each draw, and no attribute but its
+#'   names.
 #' @noRd
 as_draw_matrix <- function(draws, arg) {
   if (inherits(draws, "mcmc.list")) {

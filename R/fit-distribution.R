@@ -24,30 +24,31 @@
 #' without looking at the data, or use the band.
 #'
 #' No confidence interval for the mean exists without a bounded `support`. With
-#' the data scaled to \eqn{y} in \eqn{[0, 1]}, a fixed mixture over \eqn{\beta}{b} of
-#' \eqn{\prod (1 + \beta (y_i - \mu))}{prod(1 + b (y - mu))} has mean 1 if the mean
-#' is \eqn{\mu}{mu}, and \eqn{\mu}{mu} is kept while it is below 1 / (1 - `level`).
-#' `method = "anytime"` mixes the bets without regard to \eqn{n}, so that you may
-#' stop when you like.
+#' the data scaled to \eqn{y} in \eqn{[0, 1]}, a fixed mixture over
+#' \eqn{\beta}{b} of \eqn{\prod (1 + \beta (y_i - \mu))}{prod(1 + b (y - mu))}
+#' has mean 1 if the mean is \eqn{\mu}{mu}, and \eqn{\mu}{mu} is kept while it
+#' is below 1 / (1 - `level`). `method = "anytime"` mixes the bets without
+#' regard to \eqn{n}, so that you may stop when you like.
 #'
 #' Credible intervals are exact for the Dirichlet process, except for the mean.
-#' The others come from draws. Draws of the mean replace the base distribution by
-#' its mean within each of 256 cells, or within each last cell of a tree.
+#' The others come from draws. Draws of the mean replace the base distribution
+#' by its mean within each of 256 cells, or within each last cell of a tree.
 #'
 #' @section Bands:
-#' [confidence_set()] bounds \eqn{F} at each order statistic by Beta quantiles. Up
-#' to 10,000 observations, their common level is the one at which all hold
-#' together with probability `level`, by an exact recursion. Beyond, a martingale
-#' bound takes over, which is about 7% wider. Ties only raise the coverage.
+#' [confidence_set()] bounds \eqn{F} at each order statistic by Beta quantiles.
+#' Up to 10,000 observations, their common level is the one at which all hold
+#' together with probability `level`, by an exact recursion. Beyond, a
+#' martingale bound takes over, which is about 7% wider. Ties only raise the
+#' coverage.
 #'
-#' Under a Dirichlet process the same bounds give a credible band. At the default
-#' concentration the two bands are one, and nothing is added.
+#' Under a Dirichlet process the same bounds give a credible band. At the
+#' default concentration the two bands are one, and nothing is added.
 #'
 #' @section Tests:
 #' [bayes_test()] uses its own finite Polya tree, whatever the fit's prior.
-#' Against a stated distribution, each split is centred on that distribution, which
-#' may be discrete. For two samples the tree splits the pooled ranks, and the
-#' p-value comes from permutations.
+#' Against a stated distribution, each split is centred on that distribution,
+#' which may be discrete. For two samples the tree splits the pooled ranks, and
+#' the p-value comes from permutations.
 #'
 #' @param x A numeric vector of at most 1e8 finite values, or a matrix or data
 #'   frame with one column of them. `NA` is counted and left out.
@@ -210,16 +211,19 @@ ranking.credconf_distribution <- function(fit) {
 #' Predict new observations from a distribution
 #'
 #' @param object A fit from [fit_distribution()].
-#' @param newdata A numeric vector of values or, for quantiles, of probabilities.
-#' @param type A string: `"cdf"`, `"quantile"` or, for a Polya tree, `"density"`.
+#' @param newdata A numeric vector of values or, for quantiles, of
+#'   probabilities.
+#' @param type A string: `"cdf"`, `"quantile"` or, for a Polya tree,
+#'   `"density"`.
 #' @param nsim A whole number of samples, which hold at most 1e9 values in all.
 #' @param seed A whole number for [set.seed()], or `NULL` to go on from the
 #'   generator's state. After a seed, that state is restored.
 #' @param n A whole number: the size of each sample.
 #' @param ... Must be empty.
 #' @return `predict()` gives a numeric vector: the law of one new observation,
-#'   which is the posterior mean distribution. `simulate()` gives a data frame with
-#'   a column for each sample. Each comes from its own draw of the distribution.
+#'   which is the posterior mean distribution. `simulate()` gives a data frame
+#'   with a column for each sample. Each comes from its own draw of the
+#'   distribution.
 #' @examples
 #' fit <- fit_distribution(faithful$waiting, polya_tree())
 #' predict(fit, c(60, 70, 80))

@@ -5,8 +5,8 @@
 #'
 #' @section Model and prior:
 #' Each sequence moves from state \eqn{i} to state \eqn{j} with probability
-#' \eqn{P_{ij}}{P[i, j]}, whatever came before. The likelihood conditions on each
-#' sequence's first state. Under independent Dirichlet rows with the shapes
+#' \eqn{P_{ij}}{P[i, j]}, whatever came before. The likelihood conditions on
+#' each sequence's first state. Under independent Dirichlet rows with the shapes
 #' \eqn{a}, the posterior rows are Dirichlet with \eqn{a} + counts. See also
 #' [choquet_prior()], and Examples B.18--20 of Kleijn (2021).
 #'
@@ -20,32 +20,32 @@
 #' Each interval contains Clopper and Pearson's for the exits from a state. That
 #' covers at any length, with no assumption of mixing, stationarity or
 #' irreducibility. The exits are independent trials; given all return times, the
-#' data stop when the successes and failures leave a set that is closed downwards;
-#' and the points of exit are ordered as their p-values are. Pooling sequences of
-#' fixed lengths only mixes such sets.
+#' data stop when the successes and failures leave a set that is closed
+#' downwards; and the points of exit are ordered as their p-values are. Pooling
+#' sequences of fixed lengths only mixes such sets.
 #'
 #' A gap inside a sequence breaks that argument. With gaps, and for
-#' `method = "anytime"`, the interval instead contains each probability under which
-#' the exits are at least 1 - `level` times as likely as under a Beta(1/2, 1/2)
-#' prior. That is about 1.6 times as wide. Missing values before a sequence's first
-#' state or after its last are padding, not gaps.
+#' `method = "anytime"`, the interval instead contains each probability under
+#' which the exits are at least 1 - `level` times as likely as under a Beta(1/2,
+#' 1/2) prior. That is about 1.6 times as wide. Missing values before a
+#' sequence's first state or after its last are padding, not gaps.
 #'
 #' The interval for a stationary probability contains its whole range over the
 #' simultaneous intervals.
 #'
 #' @section Sets:
-#' [confidence_set()] is the set of matrices under which the data are at least
-#' 1 - `level` times as likely as under the Dirichlet rows. It covers at any
-#' stopping time, and under that prior it holds at least `level` of the posterior.
-#' [credible_set()] is a ball in the largest distance between matching rows.
-#' [covers()] takes a matrix for any of these.
+#' [confidence_set()] is the set of matrices under which the data are at least 1 -
+#' `level` times as likely as under the Dirichlet rows. It covers at any
+#' stopping time, and under that prior it holds at least `level` of the
+#' posterior. [credible_set()] is a ball in the largest distance between
+#' matching rows. [covers()] takes a matrix for any of these.
 #'
 #' Sets, simultaneous intervals and stationary probabilities need every possible
 #' state to be listed: by `states`, `breaks` or `counts`, or as the levels of a
 #' factor. They stop otherwise, as explained in [fit_multinomial()].
 #'
-#' @param x The states, in time order, as text, factors, whole numbers or logical
-#'   values; `NA` and `""` are missing. One of
+#' @param x The states, in time order, as text, factors, whole numbers or
+#'   logical values; `NA` and `""` are missing. One of
 #'   * a vector, or a list of vectors, one for each sequence;
 #'   * a matrix or data frame with a row for each sequence;
 #'   * with `id`, a vector that holds several sequences;
@@ -53,19 +53,21 @@
 #' @param states A vector of the names of all possible states, at most 3,000, or
 #'   `NULL`.
 #' @param prior The Dirichlet shapes: one number, or a square numeric matrix,
-#'   matched by name if it has names. A shape of 0 makes a move impossible. `NULL`
-#'   means 1 over the number of states. Or [choquet_prior()].
-#' @param counts In place of `x`, a numeric matrix or table of transitions, with a
-#'   row for each state left. They are taken to come from sequences without gaps.
+#'   matched by name if it has names. A shape of 0 makes a move impossible.
+#'   `NULL` means 1 over the number of states. Or [choquet_prior()].
+#' @param counts In place of `x`, a numeric matrix or table of transitions, with
+#'   a row for each state left. They are taken to come from sequences without
+#'   gaps.
 #' @param id A vector as long as `x` that says which sequence each value belongs
 #'   to, or a string that names such a column of a data frame.
 #' @param breaks An increasing numeric vector of cut points, chosen without the
-#'   data. The states are the intervals `(a, b]` between them, and the two beyond.
+#'   data. The states are the intervals `(a, b]` between them, and the two
+#'   beyond.
 #' @param absorbing A vector of states that cannot be left, or `NULL`.
 #' @param impossible A character vector of moves that cannot happen, each as
 #'   `"from->to"`, or `NULL`.
-#' @return A list of class `credconf_markov` and `credconf_fit`. Besides the usual
-#'   verbs, see [transition_matrix()], [plot()][plot.credconf_markov] and
+#' @return A list of class `credconf_markov` and `credconf_fit`. Besides the
+#'   usual verbs, see [transition_matrix()], [plot()][plot.credconf_markov] and
 #'   [hoeffding_test()]. `nobs()` gives the number of transitions.
 #' @inherit credconf-package references
 #' @seealso `vignette("markov")`

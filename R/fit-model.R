@@ -1,54 +1,59 @@
 #' Fit your own model, with draws from any sampler
 #'
-#' Gives a [bayes_model()] proved confidence sets, whether its posterior was sampled
-#' here, by Stan, or by a rough approximation.
+#' Gives a [bayes_model()] proved confidence sets, whether its posterior was
+#' sampled here, by Stan, or by a rough approximation.
 #'
 #' @section The confidence set:
 #' With the likelihood \eqn{p_\theta}{p(theta)} and the prior predictive density
 #' \eqn{m}, [confidence_set()] keeps each \eqn{\theta}{theta} with
 #' \deqn{p_\theta(x) \ge (1 - \mathrm{level}) \, m(x).}{p(x | theta) >= (1 - level) m(x).}
-#' Under \eqn{\theta}{theta}, \eqn{m / p_\theta}{m / p(theta)} has a mean of at most 1,
-#' so Markov's inequality gives coverage. In place of \eqn{m} stands an unbiased
-#' estimate, from fresh draws of a mixture that was fitted to the posterior draws.
-#' Poor draws can widen the set, but never break it. The threshold is lowered, if need
-#' be, until the set holds `level` of the draws. [covers()] is exact.
+#' Under \eqn{\theta}{theta}, \eqn{m / p_\theta}{m / p(theta)} has a mean of at
+#' most 1, so Markov's inequality gives coverage. In place of \eqn{m} stands an
+#' unbiased estimate, from fresh draws of a mixture that was fitted to the
+#' posterior draws. Poor draws can widen the set, but never break it. The
+#' threshold is lowered, if need be, until the set holds `level` of the draws.
+#' [covers()] is exact.
 #'
 #' @section Confidence intervals:
-#' [confint()][confint.credconf_fit] gives the range of each parameter over that set,
-#' or of `of`, a function of `theta` that gives a numeric vector. The true ranges cover
-#' all at once. But an optimiser finds their ends, starting from the draws, and may
-#' stop short unless the log likelihood is concave. So the result says that its ends
-#' are numerical.
+#' [confint()][confint.credconf_fit] gives the range of each parameter over that
+#' set, or of `of`, a function of `theta` that gives a numeric vector. The true
+#' ranges cover all at once. But an optimiser finds their ends, starting from
+#' the draws, and may stop short unless the log likelihood is concave. So the
+#' result says that its ends are numerical.
 #'
 #' With `simulate`, there are two more methods. Both take seconds.
-#' * `"minimal"`, for one parameter, is much shorter. It keeps a value if, in data
-#'   simulated under it, the credible interval lies at least as far from it more often
-#'   than 1 - `level`. One quadrature gives the credible interval for real and simulated
-#'   data alike. That test is exact at each value; the ends come from a search.
-#' * `"calibrated"` has no proof. It refits data simulated under posterior draws, and
-#'   widens the credible interval or ball until it covers `level` of those. It runs on
-#'   your `future::plan()`. Refits use `draws` if that is a function.
+#' * `"minimal"`, for one parameter, is much shorter. It keeps a value if, in
+#'   data simulated under it, the credible interval lies at least as far from it
+#'   more often than 1 - `level`. One quadrature gives the credible interval for
+#'   real and simulated data alike. That test is exact at each value; the ends
+#'   come from a search.
+#' * `"calibrated"` has no proof. It refits data simulated under posterior
+#'   draws, and widens the credible interval or ball until it covers `level` of
+#'   those. It runs on your `future::plan()`. Refits use `draws` if that is a
+#'   function.
 #'
 #' @section The sampler:
-#' Without `draws`, adaptive sequential Monte Carlo moves particles from the prior to
-#' the posterior. It copes with several modes, and with a likelihood that is 0 in
-#' places. If a mixture of t laws then fits well, 16,000 importance draws are resampled
-#' to 8,000. Otherwise two larger runs are made, and the fit stops unless they agree.
-#' Any sampler can miss a mode that holds next to no prior mass.
+#' Without `draws`, adaptive sequential Monte Carlo moves particles from the
+#' prior to the posterior. It copes with several modes, and with a likelihood
+#' that is 0 in places. If a mixture of t laws then fits well, 16,000 importance
+#' draws are resampled to 8,000. Otherwise two larger runs are made, and the fit
+#' stops unless they agree. Any sampler can miss a mode that holds next to no
+#' prior mass.
 #'
-#' [sample_posterior()] picks among the fit's draws, with replacement only if you ask
-#' for more than there are. [bayes_test()] takes as `null` a function of `theta` that
-#' gives `TRUE` or `FALSE`, and weighs that subset against the rest (Definition 4.7 of
-#' Kleijn, 2021). It integrates both, so it does not rely on your draws.
+#' [sample_posterior()] picks among the fit's draws, with replacement only if
+#' you ask for more than there are. [bayes_test()] takes as `null` a function of
+#' `theta` that gives `TRUE` or `FALSE`, and weighs that subset against the rest
+#' (Definition 4.7 of Kleijn, 2021). It integrates both, so it does not rely on
+#' your draws.
 #'
 #' @param model From [bayes_model()].
 #' @param data Anything that the model's functions take.
-#' @param draws At least 20 posterior draws, with a column named for each parameter: a
-#'   numeric matrix, a data frame, a coda `mcmc` or `mcmc.list`, or anything from the
-#'   posterior package. Or a function of the data that gives such draws. `NULL` runs
-#'   the package's sampler.
-#' @return A list of class `credconf_model` and `credconf_fit`. It holds the model's
-#'   functions and the data.
+#' @param draws At least 20 posterior draws, with a column named for each
+#'   parameter: a numeric matrix, a data frame, a coda `mcmc` or `mcmc.list`, or
+#'   anything from the posterior package. Or a function of the data that gives
+#'   such draws. `NULL` runs the package's sampler.
+#' @return A list of class `credconf_model` and `credconf_fit`. It holds the
+#'   model's functions and the data.
 #' @inherit credconf-package references
 #' @seealso [audit_coverage()]; `vignette("own-model")`
 #' @examples
@@ -119,7 +124,8 @@ adopt_draws <- function(model, target, data, draws) {
   )
   integral <- target_integral(model, target, to_free(model, theta), 8000)
   if (integral$se > 0.3) {
-    # Draws this poor would make the set needlessly wide. This also tells whether the posterior exists.
+    # Draws this poor would make the set needlessly wide. This also tells
+    # whether the posterior exists.
     scout <- smc_from_prior(model, target, 500, 1)
     integral <- target_integral(model, target, scout$points, 8000)
   }
@@ -246,7 +252,7 @@ refusal.credconf_model <- function(fit, method) {
   }
   switch(
     method,
-    anytime = "the prior predictive density is estimated, so coverage holds at a fixed sample size only",
+    anytime = "an estimated prior predictive gives coverage at a fixed sample size only",
     theorem = "the constants of Theorem 4.12 are not known for it"
   )
 }

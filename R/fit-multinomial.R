@@ -4,10 +4,12 @@
 #'
 #' @section Model and prior:
 #' The \eqn{n} observations fall independently into \eqn{K} categories, with the
-#' probabilities \eqn{p}. With the counts \eqn{x} and the shapes \eqn{a} of `prior`,
+#' probabilities \eqn{p}. With the counts \eqn{x} and the shapes \eqn{a} of
+#' `prior`,
 #' \deqn{p \mid x \sim \mathrm{Dirichlet}(a + x).}{p | x ~ Dirichlet(a + x).}
-#' This is Examples B.21--23 of Kleijn (2021). `coef()` gives the posterior mean.
-#' Every verb that takes `of` also takes `of = "entropy"`, in natural units.
+#' This is Examples B.21--23 of Kleijn (2021). `coef()` gives the posterior
+#' mean. Every verb that takes `of` also takes `of = "entropy"`, in natural
+#' units.
 #'
 #' @section Confidence intervals:
 #' Each credible interval is enlarged minimally: a probability is kept if, under
@@ -25,12 +27,12 @@
 #'   Kullback--Leibler divergence with the bound of Guo and Richardson (2021).
 #' * Total variation: Hoeffding's inequality over all events, and McDiarmid's.
 #'
-#' `method = "anytime"` keeps the \eqn{p} under which the data are at least
-#' 1 - `level` times as likely as under the prior. By Ville's inequality it covers
+#' `method = "anytime"` keeps the \eqn{p} under which the data are at least 1 -
+#' `level` times as likely as under the prior. By Ville's inequality it covers
 #' however you decided to stop. It also holds at least `level` of the posterior.
 #'
-#' `method = "theorem"` follows Theorem 4.12, in total variation, and prints each
-#' constant. The neighbourhood of \eqn{\theta}{theta} is the set of
+#' `method = "theorem"` follows Theorem 4.12, in total variation, and prints
+#' each constant. The neighbourhood of \eqn{\theta}{theta} is the set of
 #' \eqn{p \ge (1 - \delta) \theta}{p >= (1 - delta) theta}.
 #' `vignette("multinomial")` goes through the steps.
 #'
@@ -40,32 +42,34 @@
 #' Counts must be whole: weighted counts get a posterior but no confidence sets.
 #' The prior must not be tuned on the data.
 #'
-#' Sets, simultaneous intervals and the entropy also need every possible category
-#' to be listed: by `categories`, by the levels of a factor, or as the cells of
-#' the counts. They stop for plain text, whose categories were read off the data.
-#' They also stop if no cell is empty and five or more, holding over 5% of the
-#' data, were seen once, as that is how a table of too small a sample looks.
-#' Single intervals then contain Clopper and Pearson's, which needs no list.
+#' Sets, simultaneous intervals and the entropy also need every possible
+#' category to be listed: by `categories`, by the levels of a factor, or as the
+#' cells of the counts. They stop for plain text, whose categories were read off
+#' the data. They also stop if no cell is empty and five or more, holding over
+#' 5% of the data, were seen once, as that is how a table of too small a sample
+#' looks. Single intervals then contain Clopper and Pearson's, which needs no
+#' list.
 #'
-#' @param x Counts, as a numeric vector or a table of any number of ways, summing
-#'   to at most 1e12. Or observations, as a factor or a character or logical
-#'   vector, in which `NA` and `""` are missing. A data frame with one column of
-#'   either also works.
-#' @param prior The Dirichlet shapes: one number, or a numeric vector with one for
-#'   each category, matched by name if it has names. Each is from 1e-300 to 1e12,
-#'   or 0 to make a category impossible. `NULL` means \eqn{1 / K}.
-#' @param categories A vector of the names of all possible categories, or `NULL`.
-#' @return A list of class `credconf_multinomial` and `credconf_fit`. Read it with
-#'   `coef()`, [credible_interval()], [credible_set()], [sample_posterior()],
-#'   [bayes_test()], [summary()][summary.credconf_fit],
+#' @param x Counts, as a numeric vector or a table of any number of ways,
+#'   summing to at most 1e12. Or observations, as a factor or a character or
+#'   logical vector, in which `NA` and `""` are missing. A data frame with one
+#'   column of either also works.
+#' @param prior The Dirichlet shapes: one number, or a numeric vector with one
+#'   for each category, matched by name if it has names. Each is from 1e-300 to
+#'   1e12, or 0 to make a category impossible. `NULL` means \eqn{1 / K}.
+#' @param categories A vector of the names of all possible categories, or
+#'   `NULL`.
+#' @return A list of class `credconf_multinomial` and `credconf_fit`. Read it
+#'   with `coef()`, [credible_interval()], [credible_set()],
+#'   [sample_posterior()], [bayes_test()], [summary()][summary.credconf_fit],
 #'   [plot()][plot.credconf_fit] and [tidy()][tidy.credconf_fit].
 #' @references
 #' Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits. *The Annals
 #' of Statistics*, 49(1), 182--202. \doi{10.1214/20-AOS1952}
 #'
 #' Guo, F. R. and Richardson, T. S. (2021). Chernoff-type concentration of
-#' empirical probabilities in relative entropy. *IEEE Transactions on Information
-#' Theory*, 67(1), 549--558.
+#' empirical probabilities in relative entropy. *IEEE Transactions on
+#' Information Theory*, 67(1), 549--558.
 #' @examples
 #' fit <- fit_multinomial(margin.table(HairEyeColor, 2))
 #' fit

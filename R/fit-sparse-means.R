@@ -14,8 +14,8 @@
 #'
 #' Under a Beta weight, one quadrature gives every inclusion probability to
 #' 1e-10, in time of order \eqn{n}. Other size priors take order
-#' \eqn{n \log n}{n log n}, and more if the data leave the number of signals very
-#' uncertain.
+#' \eqn{n \log n}{n log n}, and more if the data leave the number of signals
+#' very uncertain.
 #'
 #' @section Confidence intervals:
 #' [confint()][confint.credconf_fit] joins the credible interval to that of
@@ -36,24 +36,25 @@
 #' The credible radius comes from Cantelli's inequality and the posterior mean
 #' and variance of the squared distance.
 #'
-#' For [confidence_set()], take a fixed shrinkage rule \eqn{f}, its unbiased risk
-#' estimate \eqn{S(z) = (f(z) - z)^2 + 2 f'(z) - 1}, and constants
+#' For [confidence_set()], take a fixed shrinkage rule \eqn{f}, its unbiased
+#' risk estimate \eqn{S(z) = (f(z) - z)^2 + 2 f'(z) - 1}, and constants
 #' \eqn{\lambda}{lambda} and \eqn{k}. Let \eqn{c} be the supremum over
 #' \eqn{\theta}{theta} of
 #' \deqn{\log E_\theta \exp(\lambda ((f(Z) - \theta)^2 - k S(Z))).}{
 #'   log E exp(lambda ((f(Z) - theta)^2 - k S(Z))).}
-#' By Markov's inequality, with probability at least \eqn{1 - \alpha}{1 - alpha},
+#' By Markov's inequality, with probability at least
+#' \eqn{1 - \alpha}{1 - alpha},
 #' \deqn{\|f(z) - \theta\|^2 \le k \sum_i S(z_i) + (n c + \log(1 / \alpha)) / \lambda.}{
 #'   |f(z) - theta|^2 <= k sum(S(z)) + (n c + log(1 / alpha)) / lambda.}
 #' About \eqn{\log_4 n}{log(n, 4)} rules, from sparse to dense, share
-#' \eqn{\alpha}{alpha} = 1 - `level`. Each ball is moved to the posterior mean by
-#' the triangle inequality, and the smallest is kept. Given `max_signals`, one
-#' rule with \eqn{k = 0} gives a radius that is fixed before it is moved.
+#' \eqn{\alpha}{alpha} = 1 - `level`. Each ball is moved to the posterior mean
+#' by the triangle inequality, and the smallest is kept. Given `max_signals`,
+#' one rule with \eqn{k = 0} gives a radius that is fixed before it is moved.
 #'
-#' The ball needs independent errors and the true standard errors: bounds on them
-#' are not enough. It stops if the data refute that, or `max_signals`; a false
-#' alarm counts towards \eqn{\alpha}{alpha}. When most means are far from 0, the
-#' plain ball about `x`, of radius `sqrt(qchisq(level, n))`, is smaller.
+#' The ball needs independent errors and the true standard errors: bounds on
+#' them are not enough. It stops if the data refute that, or `max_signals`; a
+#' false alarm counts towards \eqn{\alpha}{alpha}. When most means are far from
+#' 0, the plain ball about `x`, of radius `sqrt(qchisq(level, n))`, is smaller.
 #'
 #' @section Missing and uninformative estimates:
 #' Where `x` or `se` is `NA`, the row stays in place and its results are `NA`.
@@ -65,12 +66,12 @@
 #' @param x A numeric vector of at most 1e8 estimates, or a matrix or data frame
 #'   with one column of them. Unnamed estimates are named by their positions.
 #' @param se Their standard errors: one positive number, or a numeric vector as
-#'   long as `x`, which is matched by name if it has the same names. If you leave
-#'   it out and `x` does not look like z-scores, you get a warning.
+#'   long as `x`, which is matched by name if it has the same names. If you
+#'   leave it out and `x` does not look like z-scores, you get a warning.
 #' @param size A prior on the number of signals; see [size_beta_binomial()].
 #'   `NULL` means a Beta(1, \eqn{n} + 1) weight.
-#' @param slab A prior on each signal; see [slab_laplace()]. `NULL` means Laplace
-#'   with the rate `0.5 / median(se)`.
+#' @param slab A prior on each signal; see [slab_laplace()]. `NULL` means
+#'   Laplace with the rate `0.5 / median(se)`.
 #' @return A list of class `credconf_sparse_means` and `credconf_fit`. Read it
 #'   with [inclusion()] and its neighbours, [credible_interval()],
 #'   [credible_set()], [sample_posterior()], [bayes_test()],

@@ -22,7 +22,8 @@ generics::glance
 #'   * `term`, the name, and `observed`, the estimate from the data alone,
 #'     if there is one;
 #'   * `estimate`, as from `coef()`;
-#'   * `std.error`, the posterior standard deviation, where it has a closed form;
+#'   * `std.error`, the posterior standard deviation, where it has a closed
+#'     form;
 #'   * for sparse means, `inclusion`;
 #'   * `conf.low` and `conf.high`, the confidence interval, or `NA` where no
 #'     proof exists;

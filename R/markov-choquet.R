@@ -6,11 +6,11 @@
 #' `concentration`.
 #'
 #' Each row is then Dirichlet, with shapes that sum to `concentration`. The rows
-#' are uncorrelated, but dependent, and the posterior is not conjugate. Four Gibbs
-#' chains give 4,000 draws. They are run again with more thinning until every
-#' \eqn{\hat{R}}{R-hat} is below 1.02 and every effective sample size above 400.
-#' The fit prints both, and warns if they were not reached. [sample_posterior()]
-#' runs new chains, so its draws are not independent.
+#' are uncorrelated, but dependent, and the posterior is not conjugate. Four
+#' Gibbs chains give 4,000 draws. They are run again with more thinning until
+#' every \eqn{\hat{R}}{R-hat} is below 1.02 and every effective sample size
+#' above 400. The fit prints both, and warns if they were not reached.
+#' [sample_posterior()] runs new chains, so its draws are not independent.
 #'
 #' Confidence intervals keep their guarantee whatever the sampler does.
 #' [confidence_set()] and [bayes_test()] use independent Dirichlet rows with the

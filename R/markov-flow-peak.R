@@ -1,8 +1,9 @@
 # Where the density of a chain's joint law peaks within a box.
 #
-# A `flat` holds the possible moves among `k` recurrent states: each one's `cell`
-# (by row, from 0) and Dirichlet `shape`, and the matrix of the `constraints` that
-# balance a flow and make it sum to 1. A `box` has a `lower` and an `upper` for each.
+# A `flat` holds the possible moves among `k` recurrent states: each one's
+# `cell` (by row, from 0) and Dirichlet `shape`, and the matrix of the
+# `constraints` that balance a flow and make it sum to 1. A `box` has a `lower`
+# and an `upper` for each.
 
 #' @param shape Numeric vector: the Dirichlet shapes, by row.
 #' @noRd
@@ -26,8 +27,8 @@ new_flat <- function(shape) {
 #'
 #' The spanning trees are replaced by the product of the outflows.
 #' @param shape Numeric vector: the shapes, or flatter ones.
-#' @return List with the `flow`, the `value`, its `gradient`, each move's `scale`,
-#'   and the matrix of the `curvature`.
+#' @return List with the `flow`, the `value`, its `gradient`, each move's
+#'   `scale`, and the matrix of the `curvature`.
 #' @noRd
 flow_objective <- function(flat, box, flow, shape) {
   outflow <- drop(flat$same_row %*% flow)
@@ -79,8 +80,9 @@ flow_step <- function(flat, box, at, ridge = 0) {
 
 #' A balanced flow strictly inside the box, or `NULL` if there is none
 #'
-#' Moving the log odds of the places in the box along the constraints minimises a
-#' convex function, which has a minimum, and stays positive, if such a flow exists.
+#' Moving the log odds of the places in the box along the constraints minimises
+#' a convex function, which has a minimum, and stays positive, if such a flow
+#' exists.
 #' @noRd
 inner_flow <- function(flat, box) {
   width <- box$upper - box$lower

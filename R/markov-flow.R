@@ -3,8 +3,9 @@
 
 #' For one edge, the log odds of its place in the box at each of `scores`
 #'
-#' Take the density flow^(shape - 1), tilted so as to peak at `center`. A place's
-#' score is its normal quantile or, far out, the signed root of its deviance.
+#' Take the density flow^(shape - 1), tilted so as to peak at `center`. A
+#' place's score is its normal quantile or, far out, the signed root of its
+#' deviance.
 #' @noRd
 edge_table <- function(shape, lower, upper, center, scale, scores) {
   width <- upper - lower
@@ -32,8 +33,8 @@ edge_table <- function(shape, lower, upper, center, scale, scores) {
 
 #' Estimate the probability of a box
 #' @param peak From `flow_peak()`.
-#' @param shared_by Function from a matrix of flows to the number of boxes that each
-#'   lies in, when boxes overlap.
+#' @param shared_by Function from a matrix of flows to the number of boxes that
+#'   each lies in, when boxes overlap.
 #' @noRd
 box_probability <- function(flat, peak, target, shared_by = function(flows) 1) {
   scores <- 2 * sinh(-96:96 / 8) # as in flow.h

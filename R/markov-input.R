@@ -227,7 +227,8 @@ encode_states <- function(values, states) {
   if (is.null(states) && is_fraction(coded$values)) {
     abort(
       "input",
-      "`x` looks like a continuous series, so it needs `breaks`: the cut points between its states.",
+      "`x` looks like a continuous series, so it needs `breaks`: ",
+      "the cut points between its states.",
       hint = "If its values are the states, list them in `states`."
     )
   }

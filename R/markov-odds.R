@@ -21,7 +21,8 @@ within_log_odds <- function(shape, joint, epsilon) {
 
 #' @param inside Flag: which side is rare.
 #' @param diffuse Flag: whether the joint law is far from pinned down. There are
-#'   then many unlike ways to leave the null, and one peak for each side misses some.
+#'   then many unlike ways to leave the null, and one peak for each side misses
+#'   some.
 #' @noRd
 rare_probability <- function(shape, joint, epsilon, inside, diffuse) {
   flat <- new_flat(shape)

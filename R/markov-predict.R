@@ -3,15 +3,16 @@
 #' @param fit,object A fit from [fit_markov()].
 #' @param steps A numeric vector of whole numbers from 1 to 1,000.
 #' @param from The state to start in. For `predict()`, `NULL` means the last one
-#'   observed, if there is only one sequence. For `simulate()` it means the first.
+#'   observed, if there is only one sequence. For `simulate()` it means the
+#'   first.
 #' @param n A whole number: the length of each sequence, with its start.
 #' @inheritParams predict.credconf_distribution
 #' @return
 #' * `transition_matrix()`: the posterior mean, a numeric matrix with a row for
 #'   each state left.
-#' * `predict()`: a numeric matrix with a row for each of `steps`, of the posterior
-#'   probabilities of each state that many steps ahead. Beyond one step it averages
-#'   the powers of up to 4,000 drawn matrices.
+#' * `predict()`: a numeric matrix with a row for each of `steps`, of the
+#'   posterior probabilities of each state that many steps ahead. Beyond one
+#'   step it averages the powers of up to 4,000 drawn matrices.
 #' * `simulate()`: a data frame with a factor for each sequence. Each comes from
 #'   its own draw of the matrix.
 #' @examples

@@ -21,7 +21,8 @@ derived_quantity.credconf_markov <- function(fit, of, at) {
   )
 }
 
-#' The states to which a chain keeps returning, if they do not depend on its start
+#' The states to which a chain keeps returning, if they do not depend on its
+#' start
 #' @param possible Logical vector: the moves, by row.
 #' @return Logical vector.
 #' @noRd

@@ -1,21 +1,23 @@
 #' Goodness of fit for a Markov chain
 #'
-#' The tests of Examples B.19 and B.20 of Kleijn (2021). Both ask whether the joint
-#' law of two successive states, \eqn{J_{ij} = \pi_i P_{ij}}{J[i, j] = pi[i] P[i, j]},
-#' lies within `epsilon` of that of `null` in every cell.
+#' The tests of Examples B.19 and B.20 of Kleijn (2021). Both ask whether the
+#' joint law of two successive states,
+#' \eqn{J_{ij} = \pi_i P_{ij}}{J[i, j] = pi[i] P[i, j]}, lies within `epsilon`
+#' of that of `null` in every cell.
 #'
 #' `bayes_test(fit, null, epsilon, partitions)` gives the posterior odds of that
-#' over its prior odds, for up to 12 states. Either mass may be far too small for
-#' draws to show, and is then found by importance sampling, to a standard error of
-#' about 0.1 or less in the log Bayes factor. This Bayes factor is no p-value.
+#' over its prior odds, for up to 12 states. Either mass may be far too small
+#' for draws to show, and is then found by importance sampling, to a standard
+#' error of about 0.1 or less in the log Bayes factor. This Bayes factor is no
+#' p-value.
 #'
 #' Without `epsilon`, the null is that the transition matrix is exactly `null`.
 #' That Bayes factor has a closed form, and gives a p-value.
 #'
-#' `hoeffding_test()` rejects if the frequency of some pair differs from `null` by
-#' at least `epsilon`. The paper bounds its errors for one sequence whose joint law is
-#' at least `margin` inside or outside the null, and whose moves all have probability
-#' at least `least`.
+#' `hoeffding_test()` rejects if the frequency of some pair differs from `null`
+#' by at least `epsilon`. The paper bounds its errors for one sequence whose
+#' joint law is at least `margin` inside or outside the null, and whose moves
+#' all have probability at least `least`.
 #'
 #' @param fit A fit from [fit_markov()].
 #' @param null A square numeric matrix, matched by name if it has names: a
@@ -24,10 +26,10 @@
 #' @param margin,least Numbers from 0 to 1. `least = NULL` means the smallest
 #'   transition probability of `null`.
 #' @section Refining partitions:
-#' `partitions` is a list of vectors, each of which gives every state a group. The
-#' test is run on each chain of groups, with `null` merged likewise and the default
-#' prior. The result is a data frame of `n_states`, `log_bayes_factor`, `se` and
-#' `p_value`, with a row for each partition.
+#' `partitions` is a list of vectors, each of which gives every state a group.
+#' The test is run on each chain of groups, with `null` merged likewise and the
+#' default prior. The result is a data frame of `n_states`, `log_bayes_factor`,
+#' `se` and `p_value`, with a row for each partition.
 #' @return `hoeffding_test()` gives a list of the `statistic` (the largest
 #'   difference), the flag `reject`, and `error_bound`, which is at most 1.
 #' @inherit credconf-package references
@@ -228,7 +230,8 @@ markov_test <- function(fit, null, epsilon) {
 abort_one_sided <- function() {
   abort(
     "input",
-    "Of the chains that the prior allows, none or all lie within `epsilon` of `null`, so there is nothing to test."
+    "Of the chains that the prior allows, none or all lie within `epsilon` of `null`, ",
+    "so there is nothing to test."
   )
 }
 

@@ -1,6 +1,6 @@
-# Calls to a user's model. Samplers work on *free* points, whose coordinates range
-# over the whole line: logs and log odds of the bounded parameters. Points of either
-# kind are the columns of a matrix.
+# Calls to a user's model. Samplers work on *free* points, whose coordinates
+# range over the whole line: logs and log odds of the bounded parameters. Points
+# of either kind are the columns of a matrix.
 
 bounded_rows <- function(model) {
   which(is.finite(model$lower) | is.finite(model$upper))
@@ -130,8 +130,8 @@ free_log_prior <- function(model, points, theta = to_bounded(model, points)) {
 }
 
 #' A function that gives both log densities of free points
-#' @param log_likelihood Function of bounded points, called only where the prior is
-#'   positive.
+#' @param log_likelihood Function of bounded points, called only where the prior
+#'   is positive.
 #' @noRd
 new_target <- function(model, log_likelihood) {
   report <- progress_reporter("Evaluating the model", parent.frame())

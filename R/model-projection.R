@@ -1,5 +1,5 @@
-# The range of a quantity over the ratio set of a user's model. Every point visited
-# lies in the set, so the ends are inner bounds.
+# The range of a quantity over the ratio set of a user's model. Every point
+# visited lies in the set, so the ends are inner bounds.
 
 #' @param quantity From `model_quantity()`.
 #' @return Numeric matrix of lower and upper limits.
@@ -22,7 +22,7 @@ projected_limits <- function(quantity, rows, alpha) {
     )
   )
   if (ncol(points) == 0) {
-    return(credible_limits(quantity, rows, alpha)[,, drop = FALSE])
+    return(credible_limits(quantity, rows, alpha))
   }
   space <- search_space(fit, quantity$of, threshold)
   values <- space$values(points)
@@ -69,8 +69,8 @@ within_bounds <- function(quantity, rows, lower, upper) {
 
 #' Functions of free points: the `slack` of the log likelihood, and the `values`
 #'
-#' Where the likelihood is undefined, beyond all that the prior allows, the point
-#' counts as outside.
+#' Where the likelihood is undefined, beyond all that the prior allows, the
+#' point counts as outside.
 #' @noRd
 search_space <- function(fit, of, threshold) {
   model <- fit$definition
@@ -193,7 +193,8 @@ push_out <- function(slack, value, z, direction) {
 
 #' Where the likelihood drops to 0 at a wall, slopes are no guide
 #'
-#' A cloud of points is kept inside the set, and drifts to the best of its trials.
+#' A cloud of points is kept inside the set, and drifts to the best of its
+#' trials.
 #' @noRd
 feel_along_walls <- function(slack, value, z) {
   d <- length(z)

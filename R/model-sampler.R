@@ -1,7 +1,7 @@
 # Sampling a user's model, and estimating its prior predictive density.
 #
-# A `target` comes from new_target(). A `sample` is a list of free `points` with their
-# `log_prior` and `log_likelihood`.
+# A `target` comes from new_target(). A `sample` is a list of free `points` with
+# their `log_prior` and `log_likelihood`.
 
 sample_columns <- function(sample, columns) {
   list(
@@ -46,7 +46,8 @@ possible_points <- function(target, draw, n) {
 abort_no_posterior <- function() {
   abort(
     "no_posterior",
-    "The data are impossible under each of 200,000 draws from the prior. The prior predictive density is 0 at ",
+    "The data are impossible under each of 200,000 draws from the prior. ",
+    "The prior predictive density is 0 at ",
     "these data, as far as can be told, so the posterior does not exist.",
     hint = "Use a prior that gives mass to parameters under which the data can occur."
   )
@@ -104,9 +105,11 @@ guarded_proposal <- function(model, points) {
   c(fitted, list(wider, model$wide))
 }
 
-#' Estimate the integral of a target, by fresh draws from a proposal tuned on `points`
+#' Estimate the integral of a target, by fresh draws from a proposal tuned on
+#' `points`
 #'
-#' The number of draws is fixed before they are made, so the estimate is unbiased.
+#' The number of draws is fixed before they are made, so the estimate is
+#' unbiased.
 #' @return An estimate, with the weighted `sample` and the `proposal`.
 #' @noRd
 target_integral <- function(model, target, points, n) {
@@ -121,8 +124,8 @@ target_integral <- function(model, target, points, n) {
 
 #' Sample the posterior
 #'
-#' A small run finds it. If a mixture then fits it well, the importance draws are
-#' resampled. If not, two large runs must agree.
+#' A small run finds it. If a mixture then fits it well, the importance draws
+#' are resampled. If not, two large runs must agree.
 #' @return List of the `sample`, the `integral` and the `diagnostics`.
 #' @noRd
 sample_model <- function(model, target) {

@@ -44,7 +44,8 @@ minimal_limits <- function(quantity, alpha) {
   distance <- function(point, limits) {
     if (anyNA(limits)) Inf else max(limits[1] - point, point - limits[2], 0)
   }
-  # A point is kept where this is not negative. Every point uses the same random numbers.
+  # A point is kept where this is not negative. Every point uses the same random
+  # numbers.
   spare <- function(point) {
     theta <- drop(to_bounded(model, cbind(point)))
     simulated <- with_seed(
@@ -90,7 +91,8 @@ last_kept <- function(spare, start, width) {
 
 #' The equal-tailed interval of the free parameter, on grids that zoom in
 #'
-#' It depends on the model and the data alone, which is all that the proof needs.
+#' It depends on the model and the data alone, which is all that the proof
+#' needs.
 #' @noRd
 quadrature_interval <- function(model, data, alpha) {
   likelihood <- likelihood_of(model, data)
@@ -126,7 +128,14 @@ quadrature_interval <- function(model, data, alpha) {
     ))
     values <- log_density(rbind(grid))
   }
-  density <- exp(values - max(values))
+  fine <- stats::approx(
+    grid,
+    pmax(values - max(values), -100),
+    n = 400,
+    ties = "ordered"
+  )
+  grid <- fine$x
+  density <- exp(fine$y)
   below <- cumsum(c(0, diff(grid) * (density[-1] + density[-length(grid)])))
   stats::approx(
     below,
@@ -145,9 +154,10 @@ calibration_assumptions <- function(fit) {
   )
 }
 
-#' How far each of some posterior draws lies outside the credible set of data that
-#' were simulated under it
-#' @param measure Function of the refitted draws and of the truth, a one-row matrix.
+#' How far each of some posterior draws lies outside the credible set of data
+#' that were simulated under it
+#' @param measure Function of the refitted draws and of the truth, a one-row
+#'   matrix.
 #' @return Numeric matrix with a column for each replicate.
 #' @noRd
 calibration <- function(fit, alpha, measure) {
@@ -192,7 +202,7 @@ calibrated_limits <- function(quantity, rows, alpha) {
     pmax(limits[, 1] - value, value - limits[, 2], 0) /
       pmax(limits[, 2] - limits[, 1], 1e-300)
   })
-  limits <- credible_limits(quantity, rows, alpha)[,, drop = FALSE]
+  limits <- credible_limits(quantity, rows, alpha)
   added <- apply(outside, 1, upper_draw, alpha)[rows] *
     (limits[, 2] - limits[, 1])
   within_bounds(quantity, rows, limits[, 1] - added, limits[, 2] + added)

@@ -75,7 +75,8 @@ locate <- function(fit, target) {
   if (length(start$log_prior) <= length(model$names)) {
     abort(
       "numerical",
-      "One side of the hypothesis has no mass that 200,000 draws could find, or none where the data are possible.",
+      "One side of the hypothesis has no mass that 200,000 draws could find, ",
+      "or none where the data are possible.",
       hint = "A single point has no prior mass: test a small interval about it."
     )
   }

@@ -62,8 +62,8 @@ core_limits.credconf_entropy <- function(
 #' Bounds on the entropy of probabilities that lie between `lower` and `upper`
 #'
 #' Adding any multiple of `sum(p) - 1` changes nothing on the simplex, and lets
-#' each cell be treated alone. So every multiplier gives a bound, however well the
-#' search for the best one ends.
+#' each cell be treated alone. So every multiplier gives a bound, however well
+#' the search for the best one ends.
 #' @noRd
 entropy_range <- function(lower, upper) {
   at_lower <- entropy_terms(lower)

@@ -42,7 +42,8 @@ core_region.credconf_multinomial <- function(fit, credible, ...) {
   )
 }
 
-#' The radius about `ball`'s center that holds the proved ball about the frequencies
+#' The radius about `ball`'s center that holds the proved ball about the
+#' frequencies
 #' @param k Number: the categories that can occur.
 #' @noRd
 frequency_ball_radius <- function(counts, k, ball) {
@@ -109,10 +110,11 @@ poisson_cgf <- local({
   list(lambda = lambda, supremum = supremum * (1 + 1e-9))
 })
 
-#' Guo and Richardson's bound on the divergence from the frequencies to the truth
+#' Guo and Richardson's bound on the divergence from the frequencies to the
+#' truth
 #'
-#' Their series bounds E exp(lambda n KL). Its terms' ratios fall, so a geometric
-#' series bounds whatever is left out.
+#' Their series bounds E exp(lambda n KL). Its terms' ratios fall, so a
+#' geometric series bounds whatever is left out.
 #' @noRd
 divergence_radius <- function(n, k, alpha) {
   j <- 0:min(n, 50 * k + 500, 5000)
@@ -128,9 +130,10 @@ divergence_radius <- function(n, k, alpha) {
   stats::optimize(bound, c(0, largest), tol = largest * 1e-4)$objective
 }
 
-# The neighbourhood of theta is {p >= (1 - delta) theta}. On it the likelihood is
-# at least (1 - delta)^n times theta's. Its points are (1 - delta) theta + delta q,
-# where the prior density is at least that with shapes raised to 1, at delta q.
+# The neighbourhood of theta is {p >= (1 - delta) theta}. On it the likelihood
+# is at least (1 - delta)^n times theta's. Its points are (1 - delta) theta +
+# delta q, where the prior density is at least that with shapes raised to 1, at
+# delta q.
 #' @export
 theorem_constants.credconf_multinomial <- function(fit) {
   n <- nobs(fit)

@@ -1,12 +1,14 @@
 #' Plot credible intervals and what the enlargement adds
 #'
-#' Each bar is one parameter's confidence interval. Its dark part is the credible
-#' interval, and its light part is what was added to make coverage hold.
+#' Each bar is one parameter's confidence interval. Its dark part is the
+#' credible interval, and its light part is what was added to make coverage
+#' hold.
 #'
 #' Up to 40 parameters appear in their own order, by name. More are ranked: by
-#' z-score for sparse means, by probability for categories, and by midpoint for bare intervals. Of more than
-#' 100, the plot shows at most 100, taking every one in the two tails and ever
-#' fewer towards the middle. Unbounded intervals run off the plot.
+#' z-score for sparse means, by probability for categories, and by midpoint for
+#' bare intervals. Of more than 100, the plot shows at most 100, taking every
+#' one in the two tails and ever fewer towards the middle. Unbounded intervals
+#' run off the plot.
 #'
 #' @param x,object A fit, as from [fit_sparse_means()]. `plot()` also takes
 #'   intervals.
@@ -127,7 +129,8 @@ thinned_ranks <- function(n, most) {
 
 #' All that a plot of intervals shows, for base graphics and ggplot2 alike
 #' @param limits From `interval_columns()`.
-#' @param points Named list of numeric vectors: the observed, then the posterior.
+#' @param points Named list of numeric vectors: the observed, then the
+#'   posterior.
 #' @noRd
 new_chart <- function(layout, limits, claim, points = list()) {
   outer <- unname(limits[, 1:2, drop = FALSE])

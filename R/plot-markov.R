@@ -1,10 +1,11 @@
 #' Plot a transition matrix with its uncertainty
 #'
 #' Each move has three squares, whose areas are the upper confidence limit, the
-#' posterior mean and the lower confidence limit. A thick light rim is an uncertain
-#' probability. Up to 6 states, the numbers are shown too.
+#' posterior mean and the lower confidence limit. A thick light rim is an
+#' uncertain probability. Up to 6 states, the numbers are shown too.
 #'
-#' With `parm`, or more than 60 states, the plot is that of [plot.credconf_fit()].
+#' With `parm`, or more than 60 states, the plot is that of
+#' [plot.credconf_fit()].
 #'
 #' @param x A fit from [fit_markov()].
 #' @inheritParams plot.credconf_fit

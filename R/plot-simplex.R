@@ -1,8 +1,9 @@
 # Sets of three probabilities, drawn in their triangle.
 #
-# A picture has `regions` (from the outside in) and their `layers`, `points` with
-# their `shapes`, any `neighbourhoods` with their `anchors`, the categories'
-# `labels` and a title, `main`. Every place in it is a column of probabilities.
+# A picture has `regions` (from the outside in) and their `layers`, `points`
+# with their `shapes`, any `neighbourhoods` with their `anchors`, the
+# categories' `labels` and a title, `main`. Every place in it is a column of
+# probabilities.
 
 #' The edge of a convex set, along rays from a point inside it
 #' @param is_inside Function from a matrix of probabilities to a logical vector.
@@ -160,7 +161,8 @@ draw_simplex <- function(picture, ...) {
   )
 }
 
-#' One category's grid lines, with its scale along the edge that leads to its corner
+#' One category's grid lines, with its scale along the edge that leads to its
+#' corner
 #' @noRd
 draw_simplex_axis <- function(view, category, label) {
   shares <- function(own, before, after) {

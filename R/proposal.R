@@ -1,8 +1,8 @@
 # Proposals for importance sampling: mixtures of multivariate t laws.
 #
-# Points are the columns of a matrix. A proposal is a list of components. Each has a
-# `center`, the Cholesky `root` of its scale, its `df` and its `weight`; one that is
-# `fixed` guards the tails, and is never refitted.
+# Points are the columns of a matrix. A proposal is a list of components. Each
+# has a `center`, the Cholesky `root` of its scale, its `df` and its `weight`;
+# one that is `fixed` guards the tails, and is never refitted.
 
 #' @param covariance Numeric matrix: the scale.
 #' @noRd
@@ -39,7 +39,8 @@ draw_proposal <- function(proposal, n) {
   )
 }
 
-#' @return List of numeric vectors: each component's part of the density, in logs.
+#' @return List of numeric vectors: each component's part of the density, in
+#'   logs.
 #' @noRd
 log_components <- function(proposal, points) {
   total <- sum(component_weights(proposal))

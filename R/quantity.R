@@ -1,7 +1,7 @@
 # Quantities derived from a fit, and summaries that rest on draws.
 #
-# A quantity meets the part of the contract in contract.R that intervals, draws and
-# tables need.
+# A quantity meets the part of the contract in contract.R that intervals, draws
+# and tables need.
 
 #' @param class String.
 #' @param what String: the quantity's name in print.

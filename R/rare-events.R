@@ -64,7 +64,8 @@ tune_proposal <- function(log_f, proposal, good) {
 
 pilot_size <- function(proposal) 1000 + 25 * length(proposal[[1]]$center)
 
-#' Integrate a function of several real numbers, with fresh draws after the tuning
+#' Integrate a function of several real numbers, with fresh draws after the
+#' tuning
 #' @inheritParams tune_proposal
 #' @param target Number: the standard error at which to stop.
 #' @param most Number: the draws after which to stop anyway.
@@ -87,13 +88,14 @@ importance_integral <- function(log_f, proposal, target, most = 2e5) {
 
 #' Estimate the probability that a score reaches `goal`, by multilevel splitting
 #'
-#' Each level keeps the best quarter of the particles, copies them, and moves the
-#' copies. The standard error comes from how few first ancestors are left. This copes
-#' with any shape of set, but its time grows as the square of the log probability.
+#' Each level keeps the best quarter of the particles, copies them, and moves
+#' the copies. The standard error comes from how few first ancestors are left.
+#' This copes with any shape of set, but its time grows as the square of the log
+#' probability.
 #' @param particles List of a `state` matrix with a column for each independent
 #'   draw, their `score`, and the share of their moves `accepted`.
-#' @param move Function of the particles, a level that their scores must stay above,
-#'   and the share of their state to keep.
+#' @param move Function of the particles, a level that their scores must stay
+#'   above, and the share of their state to keep.
 #' @noRd
 split_levels <- function(particles, move, goal) {
   n <- length(particles$score)
@@ -154,7 +156,8 @@ check_rare_estimate <- function(log_value, se) {
   if (!is.finite(log_value) || !is.finite(se)) {
     abort(
       "numerical",
-      "One side of the hypothesis is too rare, or too oddly shaped, for its probability to be estimated.",
+      "One side of the hypothesis is too rare, or too oddly shaped, ",
+      "for its probability to be estimated.",
       hint = "A prior with less mass in its extremes can help."
     )
   }

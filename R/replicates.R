@@ -6,7 +6,8 @@
 #' failure, and the others go on.
 #' @param task String: what the progress bar says.
 #' @param ... Anything whose global variables the workers need.
-#' @param gather Function that condenses the list of one chunk's results into a list.
+#' @param gather Function that condenses the list of one chunk's results into a
+#'   list.
 #' @return List: all the gathered results, in order.
 #' @noRd
 run_replicates <- function(n, task, replicate, ..., gather = identity) {
@@ -57,7 +58,8 @@ run_replicates <- function(n, task, replicate, ..., gather = identity) {
 
 #' The global variables and packages that any function within `objects` uses
 #'
-#' The future package does not look inside lists, where models keep their functions.
+#' The future package does not look inside lists, where models keep their
+#' functions.
 #' @noRd
 worker_needs <- function(objects) {
   needs <- list(globals = list(), packages = "credconf")

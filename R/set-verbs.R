@@ -156,8 +156,8 @@ enlarge.credconf_interval <- function(set, radius) {
 #'
 #' @param set Intervals, a ball or a band.
 #' @param theta A numeric vector with a value for each parameter, matched by
-#'   name if it has their names. For a Markov chain, a transition matrix will do.
-#'   For a band, a vectorised distribution function.
+#'   name if it has their names. For a Markov chain, a transition matrix will
+#'   do. For a band, a vectorised distribution function.
 #' @param each `TRUE` or `FALSE`: should intervals answer row by row?
 #' @param ... Must be empty.
 #' @return `TRUE` or `FALSE`. With `each = TRUE`, a named logical vector, which

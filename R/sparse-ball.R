@@ -72,8 +72,8 @@ core_region.credconf_sparse_means <- function(
 }
 
 #' Rules from dense to sparse, chosen without the data
-#' @return List of numeric vectors: each rule's prior `odds` of a signal, and the
-#'   `lambda`, `k` and `constant` of its bound.
+#' @return List of numeric vectors: each rule's prior `odds` of a signal, and
+#'   the `lambda`, `k` and `constant` of its bound.
 #' @noRd
 adaptive_rules <- function(n, alpha) {
   weight <- 4^-seq_len(max(1, ceiling(log2(n) / 2)))

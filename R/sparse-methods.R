@@ -1,4 +1,5 @@
-# How sparse means meet the contract of contract.R. The ball is in sparse-ball.R.
+# How sparse means meet the contract of contract.R. The ball is in
+# sparse-ball.R.
 
 #' @export
 nobs.credconf_sparse_means <- function(object, ...) object$n_used

@@ -1,8 +1,8 @@
 #' Priors on the number of signals
 #'
-#' The `size` argument of [fit_sparse_means()]. Below, \eqn{\pi(k)}{pi(k)} is the
-#' prior probability of \eqn{k} signals among the \eqn{n} usable estimates: those
-#' that are not missing and have a finite standard error.
+#' The `size` argument of [fit_sparse_means()]. Below, \eqn{\pi(k)}{pi(k)} is
+#' the prior probability of \eqn{k} signals among the \eqn{n} usable estimates:
+#' those that are not missing and have a finite standard error.
 #'
 #' * `size_beta_binomial()`: each mean is a signal with probability \eqn{w}, and
 #'   \eqn{w \sim \mathrm{Beta}(a, b)}{w ~ Beta(a, b)}. This is the fastest.
@@ -69,9 +69,9 @@ check_log_prob <- function(log_prob) {
 
 #' Priors on the value of a signal
 #'
-#' The `slab` argument of [fit_sparse_means()]. Each is symmetric about 0, and in
-#' the units of `x`. The defaults follow the median standard error \eqn{m}, so
-#' that a change of units changes nothing else.
+#' The `slab` argument of [fit_sparse_means()]. Each is symmetric about 0, and
+#' in the units of `x`. The defaults follow the median standard error \eqn{m},
+#' so that a change of units changes nothing else.
 #'
 #' | Slab | Density, up to a constant | Default |
 #' |---|---|---|

@@ -39,19 +39,24 @@ core_context <- function(task, frame = parent.frame()) {
   )
 }
 
-#' @return A function of the finished share, or of `NA` if that is unknown. It loads
-#'   cli only for slow work.
+#' @return A function of the finished share, or of `NA` if that is unknown. It
+#'   loads cli only for slow work.
 #' @noRd
 progress_reporter <- function(task, frame) {
   force(frame)
   now <- function() proc.time()[["elapsed"]]
-  show_at <- now() + getOption("cli.progress_show_after", 2)
+  delay <- if (isTRUE(getOption("knitr.in.progress"))) {
+    Inf
+  } else {
+    getOption("cli.progress_show_after", 2)
+  }
+  show_at <- now() + delay
   bar <- NULL
   function(done) {
     if (now() < show_at) {
       return()
     }
-    show_at <<- now() + min(0.2, getOption("cli.progress_show_after", 2))
+    show_at <<- now() + min(0.2, delay)
     if (is.null(bar)) {
       bar <<- cli::cli_progress_bar(
         task,

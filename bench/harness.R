@@ -7,7 +7,8 @@ library(credconf)
 options(cli.progress_show_after = Inf)
 pdf(NULL)
 
-# The median time of a call, over 15 runs or as many as start within `budget` seconds.
+# The median time of a call, over 15 runs or as many as start within `budget`
+# seconds.
 seconds <- function(call, frame = globalenv(), budget = 5) {
   times <- numeric()
   while (length(times) < 15 && sum(times) < budget) {
@@ -104,7 +105,8 @@ comparison_head <- function() {
   )
 }
 
-# Give a target as `faster` than the other time, or as `within` a multiple of it.
+# Give a target as `faster` than the other time, or as `within` a multiple of
+# it.
 compare <- function(job, ours, against, theirs, faster = NULL, within = NULL) {
   ratio <- if (is.null(faster)) ours / theirs else theirs / ours
   met <- if (is.null(faster)) ratio[2] <= within else ratio[2] >= faster
@@ -121,20 +123,22 @@ compare <- function(job, ours, against, theirs, faster = NULL, within = NULL) {
   )
 }
 
+shared_verbs <- alist(
+  Fit = do.call(fitter, arguments),
+  Print = format(fit),
+  Summary = summary(fit),
+  Plot = plot(fit),
+  Intervals = confint(fit),
+  Set = confidence_set(fit),
+  Tidy = tidy(fit),
+  Draws = sample_posterior(fit, min(1000, 1e7 %/% length(coef(fit))))
+)
+
 # Times the verbs that all models share, and those in `...`, on each of `cases`:
 # calls that give the arguments of `fitter`.
 time_verbs <- function(fitter, cases, ...) {
   verbs <- c(
-    alist(
-      Fit = do.call(fitter, arguments),
-      Print = format(fit),
-      Summary = summary(fit),
-      Plot = plot(fit),
-      Intervals = confint(fit),
-      Set = confidence_set(fit),
-      Tidy = tidy(fit),
-      Draws = sample_posterior(fit, min(1000, 1e7 %/% length(coef(fit))))
-    ),
+    shared_verbs,
     eval(substitute(alist(...)))
   )
   table_head("Milliseconds on 2 threads", names(verbs))

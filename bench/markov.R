@@ -1,4 +1,5 @@
-# Markov chains against markovchain and against reading the data, then every verb.
+# Markov chains against markovchain and against reading the data, then every
+# verb.
 
 source("bench/harness.R")
 install_missing("markovchain")
@@ -78,7 +79,8 @@ for (k in c(1000, 2000)) {
   )
 }
 
-# Plain Monte Carlo needs 100 draws on the rarer side for a standard error of 0.1.
+# Plain Monte Carlo needs 100 draws on the rarer side for a standard error of
+# 0.1.
 table_head(
   "Test with epsilon, K = 5",
   "log Bayes factor",

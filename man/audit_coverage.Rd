@@ -18,8 +18,8 @@ audit_coverage(
 \method{plot}{credconf_audit}(x, ...)
 }
 \arguments{
-\item{truth}{One truth, as \code{simulate} and \code{\link[=covers]{covers()}} take it. Or a grid of truths: a
-list of them, or a data frame with a row for each.}
+\item{truth}{One truth, as \code{simulate} and \code{\link[=covers]{covers()}} take it. Or a grid of
+truths: a list of them, or a data frame with a row for each.}
 
 \item{simulate}{A function of a truth that gives data.}
 
@@ -27,24 +27,29 @@ list of them, or a data frame with a row for each.}
 
 \item{n_replicates}{A whole number, for each truth.}
 
-\item{...}{Arguments of \link[=confint.credconf_fit]{confint()}, such as \code{level} and
-\code{method}; or, with \code{joint}, of \code{\link[=confidence_set]{confidence_set()}}.}
+\item{...}{Arguments of \link[=confint.credconf_fit]{confint()}, such as \code{level}
+and \code{method}; or, with \code{joint}, of \code{\link[=confidence_set]{confidence_set()}}.}
 
-\item{joint}{\code{TRUE} or \code{FALSE}: should sets be audited, in place of intervals? The
-default is \code{TRUE} only if the truth is a distribution function.}
+\item{joint}{\code{TRUE} or \code{FALSE}: should sets be audited, in place of
+intervals? The default is \code{TRUE} only if the truth is a distribution
+function.}
 
-\item{target}{A function of a truth that gives the values which the intervals should
-hold, or \code{NULL} if it is those values. With a function \code{of}, \code{NULL} applies that.}
+\item{target}{A function of a truth that gives the values which the intervals
+should hold, or \code{NULL} if it is those values. With a function \code{of}, \code{NULL}
+applies that.}
 
-\item{x}{An audit. Its plot shows coverage, with two standard errors either side, for
-each parameter; or, for a grid, at the worst parameter of each truth.}
+\item{x}{An audit. Its plot shows coverage, with two standard errors either
+side, for each parameter; or, for a grid, at the worst parameter of each
+truth.}
 }
 \value{
-A data frame of class \code{credconf_audit}, which has a \code{plot()} method. It has a
-row for each truth, parameter and set, and the columns
+A data frame of class \code{credconf_audit}, which has a \code{plot()} method.
+It has a row for each truth, parameter and set, and the columns
 \itemize{
-\item \code{truth}, for a grid: its name, its value if it is one number, or its position;
-\item \code{parameter}, which is \code{"(all)"} for sets and for simultaneous intervals together;
+\item \code{truth}, for a grid: its name, its value if it is one number, or its
+position;
+\item \code{parameter}, which is \code{"(all)"} for sets and for simultaneous intervals
+together;
 \item \code{set}: \code{"credible"} or \code{"confidence"};
 \item \code{coverage}, and its binomial standard error \code{se};
 \item \code{size}: the mean width of an interval or band, or radius of a ball;
@@ -52,8 +57,9 @@ row for each truth, parameter and set, and the columns
 }
 }
 \description{
-Simulates data from a known truth, fits them, and counts how often the credible and
-the confidence sets hold that truth. It works for every kind of fit.
+Simulates data from a known truth, fits them, and counts how often the
+credible and the confidence sets hold that truth. It works for every kind of
+fit.
 }
 \details{
 The replicates run on your \code{future::plan()}, if you have set one and have the

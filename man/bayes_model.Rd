@@ -15,39 +15,41 @@ bayes_model(
 )
 }
 \arguments{
-\item{log_likelihood}{A function of \code{theta}, a named numeric vector, and of the
-data. It gives one number, which is \code{-Inf} where the data are impossible. Terms
-that do not involve \code{theta} may be left out.}
+\item{log_likelihood}{A function of \code{theta}, a named numeric vector, and of
+the data. It gives one number, which is \code{-Inf} where the data are
+impossible. Terms that do not involve \code{theta} may be left out.}
 
 \item{log_prior}{A function of \code{theta} that gives one number: the log of a
 normalised density.}
 
-\item{sample_prior}{A function of a whole number \code{n} that gives a numeric matrix
-of \code{n} draws from the prior, with a named column for each of at most 100
-parameters.}
+\item{sample_prior}{A function of a whole number \code{n} that gives a numeric
+matrix of \code{n} draws from the prior, with a named column for each of at most
+100 parameters.}
 
-\item{simulate}{A function of \code{theta} and the data that gives new data of the same
-form, or \code{NULL}. Only the methods \code{"minimal"} and \code{"calibrated"} need it.}
+\item{simulate}{A function of \code{theta} and the data that gives new data of the
+same form, or \code{NULL}. Only the methods \code{"minimal"} and \code{"calibrated"} need
+it.}
 
-\item{lower, upper}{Bounds on the parameters: one number, a numeric vector with one
-for each, or a named vector for some. Coverage holds everywhere within them, even
-where the prior is 0.}
+\item{lower, upper}{Bounds on the parameters: one number, a numeric vector
+with one for each, or a named vector for some. Coverage holds everywhere
+within them, even where the prior is 0.}
 
-\item{vectorised}{\code{TRUE} or \code{FALSE}. If \code{TRUE}, \code{log_likelihood} and \code{log_prior}
-get a matrix of \code{theta} with a named column for each parameter, and give a number
-for each row.}
+\item{vectorised}{\code{TRUE} or \code{FALSE}. If \code{TRUE}, \code{log_likelihood} and
+\code{log_prior} get a matrix of \code{theta} with a named column for each parameter,
+and give a number for each row.}
 }
 \value{
 A list of class \code{credconf_bayes_model}.
 }
 \description{
-Describes a model with continuous parameters by R functions, for \code{\link[=fit_model]{fit_model()}}.
+Describes a model with continuous parameters by R functions, for
+\code{\link[=fit_model]{fit_model()}}.
 }
 \details{
-The proof of coverage needs a prior density that integrates to 1, and that was
-chosen without the data. \code{bayes_model()} integrates \code{log_prior} by importance
-sampling and compares it with \code{sample_prior}, and stops if either check clearly
-fails. With many parameters, a small fault can pass.
+The proof of coverage needs a prior density that integrates to 1, and that
+was chosen without the data. \code{bayes_model()} integrates \code{log_prior} by
+importance sampling and compares it with \code{sample_prior}, and stops if either
+check clearly fails. With many parameters, a small fault can pass.
 }
 \examples{
 normal <- bayes_model(

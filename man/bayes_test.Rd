@@ -29,7 +29,8 @@ A list of class \code{credconf_test}, with three numbers:
 \itemize{
 \item \code{log_bayes_factor}: the natural logarithm, for the null against the
 alternative.
-\item \code{se}: its Monte Carlo standard error, which is 0 if nothing was simulated.
+\item \code{se}: its Monte Carlo standard error, which is 0 if nothing was
+simulated.
 \item \code{p_value}: by permutation for two samples, and \code{NA} where none is valid.
 }
 }

@@ -13,8 +13,8 @@ covers(set, theta, ...)
 \item{set}{Intervals, a ball or a band.}
 
 \item{theta}{A numeric vector with a value for each parameter, matched by
-name if it has their names. For a Markov chain, a transition matrix will do.
-For a band, a vectorised distribution function.}
+name if it has their names. For a Markov chain, a transition matrix will
+do. For a band, a vectorised distribution function.}
 
 \item{...}{Must be empty.}
 

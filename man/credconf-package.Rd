@@ -31,7 +31,7 @@ of threads never changes a result.
 4 (AVX2) or 8 (AVX-512, the default). The processor may allow fewer. The
 choice changes results only by rounding.
 \item \code{cli.progress_show_after}: the seconds of work before a progress bar
-appears. The default is 2, and \code{Inf} hides it.
+appears. The default is 2, and \code{Inf} hides it. So does knitting.
 }
 }
 

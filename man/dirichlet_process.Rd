@@ -12,10 +12,11 @@ polya_tree(concentration = 1, base = NULL, ..., depth = NULL)
 \arguments{
 \item{concentration}{A number from 1e-12 to 1e6.}
 
-\item{base}{A distribution function, such as \code{pgamma} or your own, or the name
-of one, such as \code{"gamma"}. It is cut down to the fit's \code{support}. \code{NULL}
-means uniform on a bounded \code{support}, and otherwise normal with the sample's
-mean and standard deviation. A function of your own is stored in the fit.}
+\item{base}{A distribution function, such as \code{pgamma} or your own, or the
+name of one, such as \code{"gamma"}. It is cut down to the fit's \code{support}.
+\code{NULL} means uniform on a bounded \code{support}, and otherwise normal with the
+sample's mean and standard deviation. A function of your own is stored in
+the fit.}
 
 \item{...}{The parameters of \code{base}.}
 
@@ -26,8 +27,8 @@ mean and standard deviation. A function of your own is stored in the fit.}
 A list of class \code{credconf_process}.
 }
 \description{
-The \code{prior} argument of \code{\link[=fit_distribution]{fit_distribution()}}. Both are tailfree, and both have
-the base distribution \eqn{G} as their mean.
+The \code{prior} argument of \code{\link[=fit_distribution]{fit_distribution()}}. Both are tailfree, and both
+have the base distribution \eqn{G} as their mean.
 }
 \details{
 \itemize{

@@ -48,34 +48,35 @@ proofs below do not involve the prior, so it may be tuned on the data.
 without looking at the data, or use the band.
 
 No confidence interval for the mean exists without a bounded \code{support}. With
-the data scaled to \eqn{y} in \eqn{[0, 1]}, a fixed mixture over \eqn{\beta}{b} of
-\eqn{\prod (1 + \beta (y_i - \mu))}{prod(1 + b (y - mu))} has mean 1 if the mean
-is \eqn{\mu}{mu}, and \eqn{\mu}{mu} is kept while it is below 1 / (1 - \code{level}).
-\code{method = "anytime"} mixes the bets without regard to \eqn{n}, so that you may
-stop when you like.
+the data scaled to \eqn{y} in \eqn{[0, 1]}, a fixed mixture over
+\eqn{\beta}{b} of \eqn{\prod (1 + \beta (y_i - \mu))}{prod(1 + b (y - mu))}
+has mean 1 if the mean is \eqn{\mu}{mu}, and \eqn{\mu}{mu} is kept while it
+is below 1 / (1 - \code{level}). \code{method = "anytime"} mixes the bets without
+regard to \eqn{n}, so that you may stop when you like.
 
 Credible intervals are exact for the Dirichlet process, except for the mean.
-The others come from draws. Draws of the mean replace the base distribution by
-its mean within each of 256 cells, or within each last cell of a tree.
+The others come from draws. Draws of the mean replace the base distribution
+by its mean within each of 256 cells, or within each last cell of a tree.
 }
 
 \section{Bands}{
 
-\code{\link[=confidence_set]{confidence_set()}} bounds \eqn{F} at each order statistic by Beta quantiles. Up
-to 10,000 observations, their common level is the one at which all hold
-together with probability \code{level}, by an exact recursion. Beyond, a martingale
-bound takes over, which is about 7\% wider. Ties only raise the coverage.
+\code{\link[=confidence_set]{confidence_set()}} bounds \eqn{F} at each order statistic by Beta quantiles.
+Up to 10,000 observations, their common level is the one at which all hold
+together with probability \code{level}, by an exact recursion. Beyond, a
+martingale bound takes over, which is about 7\% wider. Ties only raise the
+coverage.
 
-Under a Dirichlet process the same bounds give a credible band. At the default
-concentration the two bands are one, and nothing is added.
+Under a Dirichlet process the same bounds give a credible band. At the
+default concentration the two bands are one, and nothing is added.
 }
 
 \section{Tests}{
 
 \code{\link[=bayes_test]{bayes_test()}} uses its own finite Polya tree, whatever the fit's prior.
-Against a stated distribution, each split is centred on that distribution, which
-may be discrete. For two samples the tree splits the pooled ranks, and the
-p-value comes from permutations.
+Against a stated distribution, each split is centred on that distribution,
+which may be discrete. For two samples the tree splits the pooled ranks, and
+the p-value comes from permutations.
 }
 
 \examples{

@@ -16,8 +16,8 @@ fit_markov(
 )
 }
 \arguments{
-\item{x}{The states, in time order, as text, factors, whole numbers or logical
-values; \code{NA} and \code{""} are missing. One of
+\item{x}{The states, in time order, as text, factors, whole numbers or
+logical values; \code{NA} and \code{""} are missing. One of
 \itemize{
 \item a vector, or a list of vectors, one for each sequence;
 \item a matrix or data frame with a row for each sequence;
@@ -29,17 +29,19 @@ values; \code{NA} and \code{""} are missing. One of
 \code{NULL}.}
 
 \item{prior}{The Dirichlet shapes: one number, or a square numeric matrix,
-matched by name if it has names. A shape of 0 makes a move impossible. \code{NULL}
-means 1 over the number of states. Or \code{\link[=choquet_prior]{choquet_prior()}}.}
+matched by name if it has names. A shape of 0 makes a move impossible.
+\code{NULL} means 1 over the number of states. Or \code{\link[=choquet_prior]{choquet_prior()}}.}
 
-\item{counts}{In place of \code{x}, a numeric matrix or table of transitions, with a
-row for each state left. They are taken to come from sequences without gaps.}
+\item{counts}{In place of \code{x}, a numeric matrix or table of transitions, with
+a row for each state left. They are taken to come from sequences without
+gaps.}
 
 \item{id}{A vector as long as \code{x} that says which sequence each value belongs
 to, or a string that names such a column of a data frame.}
 
 \item{breaks}{An increasing numeric vector of cut points, chosen without the
-data. The states are the intervals \verb{(a, b]} between them, and the two beyond.}
+data. The states are the intervals \verb{(a, b]} between them, and the two
+beyond.}
 
 \item{absorbing}{A vector of states that cannot be left, or \code{NULL}.}
 
@@ -47,8 +49,8 @@ data. The states are the intervals \verb{(a, b]} between them, and the two beyon
 \code{"from->to"}, or \code{NULL}.}
 }
 \value{
-A list of class \code{credconf_markov} and \code{credconf_fit}. Besides the usual
-verbs, see \code{\link[=transition_matrix]{transition_matrix()}}, \link[=plot.credconf_markov]{plot()} and
+A list of class \code{credconf_markov} and \code{credconf_fit}. Besides the
+usual verbs, see \code{\link[=transition_matrix]{transition_matrix()}}, \link[=plot.credconf_markov]{plot()} and
 \code{\link[=hoeffding_test]{hoeffding_test()}}. \code{nobs()} gives the number of transitions.
 }
 \description{
@@ -58,8 +60,8 @@ states, from one sequence or many.
 \section{Model and prior}{
 
 Each sequence moves from state \eqn{i} to state \eqn{j} with probability
-\eqn{P_{ij}}{P[i, j]}, whatever came before. The likelihood conditions on each
-sequence's first state. Under independent Dirichlet rows with the shapes
+\eqn{P_{ij}}{P[i, j]}, whatever came before. The likelihood conditions on
+each sequence's first state. Under independent Dirichlet rows with the shapes
 \eqn{a}, the posterior rows are Dirichlet with \eqn{a} + counts. See also
 \code{\link[=choquet_prior]{choquet_prior()}}, and Examples B.18--20 of Kleijn (2021).
 
@@ -75,15 +77,15 @@ is one. The guarantees are for a chain on the bins.
 Each interval contains Clopper and Pearson's for the exits from a state. That
 covers at any length, with no assumption of mixing, stationarity or
 irreducibility. The exits are independent trials; given all return times, the
-data stop when the successes and failures leave a set that is closed downwards;
-and the points of exit are ordered as their p-values are. Pooling sequences of
-fixed lengths only mixes such sets.
+data stop when the successes and failures leave a set that is closed
+downwards; and the points of exit are ordered as their p-values are. Pooling
+sequences of fixed lengths only mixes such sets.
 
 A gap inside a sequence breaks that argument. With gaps, and for
-\code{method = "anytime"}, the interval instead contains each probability under which
-the exits are at least 1 - \code{level} times as likely as under a Beta(1/2, 1/2)
-prior. That is about 1.6 times as wide. Missing values before a sequence's first
-state or after its last are padding, not gaps.
+\code{method = "anytime"}, the interval instead contains each probability under
+which the exits are at least 1 - \code{level} times as likely as under a Beta(1/2,
+1/2) prior. That is about 1.6 times as wide. Missing values before a
+sequence's first state or after its last are padding, not gaps.
 
 The interval for a stationary probability contains its whole range over the
 simultaneous intervals.
@@ -91,11 +93,11 @@ simultaneous intervals.
 
 \section{Sets}{
 
-\code{\link[=confidence_set]{confidence_set()}} is the set of matrices under which the data are at least
-1 - \code{level} times as likely as under the Dirichlet rows. It covers at any
-stopping time, and under that prior it holds at least \code{level} of the posterior.
-\code{\link[=credible_set]{credible_set()}} is a ball in the largest distance between matching rows.
-\code{\link[=covers]{covers()}} takes a matrix for any of these.
+\code{\link[=confidence_set]{confidence_set()}} is the set of matrices under which the data are at least 1 -
+\code{level} times as likely as under the Dirichlet rows. It covers at any
+stopping time, and under that prior it holds at least \code{level} of the
+posterior. \code{\link[=credible_set]{credible_set()}} is a ball in the largest distance between
+matching rows. \code{\link[=covers]{covers()}} takes a matrix for any of these.
 
 Sets, simultaneous intervals and stationary probabilities need every possible
 state to be listed: by \code{states}, \code{breaks} or \code{counts}, or as the levels of a

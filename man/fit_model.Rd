@@ -11,63 +11,68 @@ fit_model(model, data, draws = NULL)
 
 \item{data}{Anything that the model's functions take.}
 
-\item{draws}{At least 20 posterior draws, with a column named for each parameter: a
-numeric matrix, a data frame, a coda \code{mcmc} or \code{mcmc.list}, or anything from the
-posterior package. Or a function of the data that gives such draws. \code{NULL} runs
-the package's sampler.}
+\item{draws}{At least 20 posterior draws, with a column named for each
+parameter: a numeric matrix, a data frame, a coda \code{mcmc} or \code{mcmc.list}, or
+anything from the posterior package. Or a function of the data that gives
+such draws. \code{NULL} runs the package's sampler.}
 }
 \value{
-A list of class \code{credconf_model} and \code{credconf_fit}. It holds the model's
-functions and the data.
+A list of class \code{credconf_model} and \code{credconf_fit}. It holds the
+model's functions and the data.
 }
 \description{
-Gives a \code{\link[=bayes_model]{bayes_model()}} proved confidence sets, whether its posterior was sampled
-here, by Stan, or by a rough approximation.
+Gives a \code{\link[=bayes_model]{bayes_model()}} proved confidence sets, whether its posterior was
+sampled here, by Stan, or by a rough approximation.
 }
 \section{The confidence set}{
 
 With the likelihood \eqn{p_\theta}{p(theta)} and the prior predictive density
 \eqn{m}, \code{\link[=confidence_set]{confidence_set()}} keeps each \eqn{\theta}{theta} with
 \deqn{p_\theta(x) \ge (1 - \mathrm{level}) \, m(x).}{p(x | theta) >= (1 - level) m(x).}
-Under \eqn{\theta}{theta}, \eqn{m / p_\theta}{m / p(theta)} has a mean of at most 1,
-so Markov's inequality gives coverage. In place of \eqn{m} stands an unbiased
-estimate, from fresh draws of a mixture that was fitted to the posterior draws.
-Poor draws can widen the set, but never break it. The threshold is lowered, if need
-be, until the set holds \code{level} of the draws. \code{\link[=covers]{covers()}} is exact.
+Under \eqn{\theta}{theta}, \eqn{m / p_\theta}{m / p(theta)} has a mean of at
+most 1, so Markov's inequality gives coverage. In place of \eqn{m} stands an
+unbiased estimate, from fresh draws of a mixture that was fitted to the
+posterior draws. Poor draws can widen the set, but never break it. The
+threshold is lowered, if need be, until the set holds \code{level} of the draws.
+\code{\link[=covers]{covers()}} is exact.
 }
 
 \section{Confidence intervals}{
 
-\link[=confint.credconf_fit]{confint()} gives the range of each parameter over that set,
-or of \code{of}, a function of \code{theta} that gives a numeric vector. The true ranges cover
-all at once. But an optimiser finds their ends, starting from the draws, and may
-stop short unless the log likelihood is concave. So the result says that its ends
-are numerical.
+\link[=confint.credconf_fit]{confint()} gives the range of each parameter over that
+set, or of \code{of}, a function of \code{theta} that gives a numeric vector. The true
+ranges cover all at once. But an optimiser finds their ends, starting from
+the draws, and may stop short unless the log likelihood is concave. So the
+result says that its ends are numerical.
 
 With \code{simulate}, there are two more methods. Both take seconds.
 \itemize{
-\item \code{"minimal"}, for one parameter, is much shorter. It keeps a value if, in data
-simulated under it, the credible interval lies at least as far from it more often
-than 1 - \code{level}. One quadrature gives the credible interval for real and simulated
-data alike. That test is exact at each value; the ends come from a search.
-\item \code{"calibrated"} has no proof. It refits data simulated under posterior draws, and
-widens the credible interval or ball until it covers \code{level} of those. It runs on
-your \code{future::plan()}. Refits use \code{draws} if that is a function.
+\item \code{"minimal"}, for one parameter, is much shorter. It keeps a value if, in
+data simulated under it, the credible interval lies at least as far from it
+more often than 1 - \code{level}. One quadrature gives the credible interval for
+real and simulated data alike. That test is exact at each value; the ends
+come from a search.
+\item \code{"calibrated"} has no proof. It refits data simulated under posterior
+draws, and widens the credible interval or ball until it covers \code{level} of
+those. It runs on your \code{future::plan()}. Refits use \code{draws} if that is a
+function.
 }
 }
 
 \section{The sampler}{
 
-Without \code{draws}, adaptive sequential Monte Carlo moves particles from the prior to
-the posterior. It copes with several modes, and with a likelihood that is 0 in
-places. If a mixture of t laws then fits well, 16,000 importance draws are resampled
-to 8,000. Otherwise two larger runs are made, and the fit stops unless they agree.
-Any sampler can miss a mode that holds next to no prior mass.
+Without \code{draws}, adaptive sequential Monte Carlo moves particles from the
+prior to the posterior. It copes with several modes, and with a likelihood
+that is 0 in places. If a mixture of t laws then fits well, 16,000 importance
+draws are resampled to 8,000. Otherwise two larger runs are made, and the fit
+stops unless they agree. Any sampler can miss a mode that holds next to no
+prior mass.
 
-\code{\link[=sample_posterior]{sample_posterior()}} picks among the fit's draws, with replacement only if you ask
-for more than there are. \code{\link[=bayes_test]{bayes_test()}} takes as \code{null} a function of \code{theta} that
-gives \code{TRUE} or \code{FALSE}, and weighs that subset against the rest (Definition 4.7 of
-Kleijn, 2021). It integrates both, so it does not rely on your draws.
+\code{\link[=sample_posterior]{sample_posterior()}} picks among the fit's draws, with replacement only if
+you ask for more than there are. \code{\link[=bayes_test]{bayes_test()}} takes as \code{null} a function of
+\code{theta} that gives \code{TRUE} or \code{FALSE}, and weighs that subset against the rest
+(Definition 4.7 of Kleijn, 2021). It integrates both, so it does not rely on
+your draws.
 }
 
 \examples{

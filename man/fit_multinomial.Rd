@@ -7,21 +7,22 @@
 fit_multinomial(x, prior = NULL, categories = NULL)
 }
 \arguments{
-\item{x}{Counts, as a numeric vector or a table of any number of ways, summing
-to at most 1e12. Or observations, as a factor or a character or logical
-vector, in which \code{NA} and \code{""} are missing. A data frame with one column of
-either also works.}
+\item{x}{Counts, as a numeric vector or a table of any number of ways,
+summing to at most 1e12. Or observations, as a factor or a character or
+logical vector, in which \code{NA} and \code{""} are missing. A data frame with one
+column of either also works.}
 
-\item{prior}{The Dirichlet shapes: one number, or a numeric vector with one for
-each category, matched by name if it has names. Each is from 1e-300 to 1e12,
-or 0 to make a category impossible. \code{NULL} means \eqn{1 / K}.}
+\item{prior}{The Dirichlet shapes: one number, or a numeric vector with one
+for each category, matched by name if it has names. Each is from 1e-300 to
+1e12, or 0 to make a category impossible. \code{NULL} means \eqn{1 / K}.}
 
-\item{categories}{A vector of the names of all possible categories, or \code{NULL}.}
+\item{categories}{A vector of the names of all possible categories, or
+\code{NULL}.}
 }
 \value{
-A list of class \code{credconf_multinomial} and \code{credconf_fit}. Read it with
-\code{coef()}, \code{\link[=credible_interval]{credible_interval()}}, \code{\link[=credible_set]{credible_set()}}, \code{\link[=sample_posterior]{sample_posterior()}},
-\code{\link[=bayes_test]{bayes_test()}}, \link[=summary.credconf_fit]{summary()},
+A list of class \code{credconf_multinomial} and \code{credconf_fit}. Read it
+with \code{coef()}, \code{\link[=credible_interval]{credible_interval()}}, \code{\link[=credible_set]{credible_set()}},
+\code{\link[=sample_posterior]{sample_posterior()}}, \code{\link[=bayes_test]{bayes_test()}}, \link[=summary.credconf_fit]{summary()},
 \link[=plot.credconf_fit]{plot()} and \link[=tidy.credconf_fit]{tidy()}.
 }
 \description{
@@ -30,10 +31,12 @@ Computes the Dirichlet posterior of the probabilities of some categories.
 \section{Model and prior}{
 
 The \eqn{n} observations fall independently into \eqn{K} categories, with the
-probabilities \eqn{p}. With the counts \eqn{x} and the shapes \eqn{a} of \code{prior},
+probabilities \eqn{p}. With the counts \eqn{x} and the shapes \eqn{a} of
+\code{prior},
 \deqn{p \mid x \sim \mathrm{Dirichlet}(a + x).}{p | x ~ Dirichlet(a + x).}
-This is Examples B.21--23 of Kleijn (2021). \code{coef()} gives the posterior mean.
-Every verb that takes \code{of} also takes \code{of = "entropy"}, in natural units.
+This is Examples B.21--23 of Kleijn (2021). \code{coef()} gives the posterior
+mean. Every verb that takes \code{of} also takes \code{of = "entropy"}, in natural
+units.
 }
 
 \section{Confidence intervals}{
@@ -57,12 +60,12 @@ Kullback--Leibler divergence with the bound of Guo and Richardson (2021).
 \item Total variation: Hoeffding's inequality over all events, and McDiarmid's.
 }
 
-\code{method = "anytime"} keeps the \eqn{p} under which the data are at least
-1 - \code{level} times as likely as under the prior. By Ville's inequality it covers
+\code{method = "anytime"} keeps the \eqn{p} under which the data are at least 1 -
+\code{level} times as likely as under the prior. By Ville's inequality it covers
 however you decided to stop. It also holds at least \code{level} of the posterior.
 
-\code{method = "theorem"} follows Theorem 4.12, in total variation, and prints each
-constant. The neighbourhood of \eqn{\theta}{theta} is the set of
+\code{method = "theorem"} follows Theorem 4.12, in total variation, and prints
+each constant. The neighbourhood of \eqn{\theta}{theta} is the set of
 \eqn{p \ge (1 - \delta) \theta}{p >= (1 - delta) theta}.
 \code{vignette("multinomial")} goes through the steps.
 
@@ -74,12 +77,13 @@ constant. The neighbourhood of \eqn{\theta}{theta} is the set of
 Counts must be whole: weighted counts get a posterior but no confidence sets.
 The prior must not be tuned on the data.
 
-Sets, simultaneous intervals and the entropy also need every possible category
-to be listed: by \code{categories}, by the levels of a factor, or as the cells of
-the counts. They stop for plain text, whose categories were read off the data.
-They also stop if no cell is empty and five or more, holding over 5\% of the
-data, were seen once, as that is how a table of too small a sample looks.
-Single intervals then contain Clopper and Pearson's, which needs no list.
+Sets, simultaneous intervals and the entropy also need every possible
+category to be listed: by \code{categories}, by the levels of a factor, or as the
+cells of the counts. They stop for plain text, whose categories were read off
+the data. They also stop if no cell is empty and five or more, holding over
+5\% of the data, were seen once, as that is how a table of too small a sample
+looks. Single intervals then contain Clopper and Pearson's, which needs no
+list.
 }
 
 \examples{
@@ -95,6 +99,6 @@ Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits. \emph{The Anna
 of Statistics}, 49(1), 182--202. \doi{10.1214/20-AOS1952}
 
 Guo, F. R. and Richardson, T. S. (2021). Chernoff-type concentration of
-empirical probabilities in relative entropy. \emph{IEEE Transactions on Information
-Theory}, 67(1), 549--558.
+empirical probabilities in relative entropy. \emph{IEEE Transactions on
+Information Theory}, 67(1), 549--558.
 }

@@ -11,14 +11,14 @@ fit_sparse_means(x, se = 1, size = NULL, slab = NULL)
 with one column of them. Unnamed estimates are named by their positions.}
 
 \item{se}{Their standard errors: one positive number, or a numeric vector as
-long as \code{x}, which is matched by name if it has the same names. If you leave
-it out and \code{x} does not look like z-scores, you get a warning.}
+long as \code{x}, which is matched by name if it has the same names. If you
+leave it out and \code{x} does not look like z-scores, you get a warning.}
 
 \item{size}{A prior on the number of signals; see \code{\link[=size_beta_binomial]{size_beta_binomial()}}.
 \code{NULL} means a Beta(1, \eqn{n} + 1) weight.}
 
-\item{slab}{A prior on each signal; see \code{\link[=slab_laplace]{slab_laplace()}}. \code{NULL} means Laplace
-with the rate \code{0.5 / median(se)}.}
+\item{slab}{A prior on each signal; see \code{\link[=slab_laplace]{slab_laplace()}}. \code{NULL} means
+Laplace with the rate \code{0.5 / median(se)}.}
 }
 \value{
 A list of class \code{credconf_sparse_means} and \code{credconf_fit}. Read it
@@ -43,8 +43,8 @@ the \eqn{n} means at random, and draws each from \code{slab}. The other means ar
 
 Under a Beta weight, one quadrature gives every inclusion probability to
 1e-10, in time of order \eqn{n}. Other size priors take order
-\eqn{n \log n}{n log n}, and more if the data leave the number of signals very
-uncertain.
+\eqn{n \log n}{n log n}, and more if the data leave the number of signals
+very uncertain.
 }
 
 \section{Confidence intervals}{
@@ -69,24 +69,25 @@ Both balls are about the posterior mean, with distances in standard errors.
 The credible radius comes from Cantelli's inequality and the posterior mean
 and variance of the squared distance.
 
-For \code{\link[=confidence_set]{confidence_set()}}, take a fixed shrinkage rule \eqn{f}, its unbiased risk
-estimate \eqn{S(z) = (f(z) - z)^2 + 2 f'(z) - 1}, and constants
+For \code{\link[=confidence_set]{confidence_set()}}, take a fixed shrinkage rule \eqn{f}, its unbiased
+risk estimate \eqn{S(z) = (f(z) - z)^2 + 2 f'(z) - 1}, and constants
 \eqn{\lambda}{lambda} and \eqn{k}. Let \eqn{c} be the supremum over
 \eqn{\theta}{theta} of
 \deqn{\log E_\theta \exp(\lambda ((f(Z) - \theta)^2 - k S(Z))).}{
   log E exp(lambda ((f(Z) - theta)^2 - k S(Z))).}
-By Markov's inequality, with probability at least \eqn{1 - \alpha}{1 - alpha},
+By Markov's inequality, with probability at least
+\eqn{1 - \alpha}{1 - alpha},
 \deqn{\|f(z) - \theta\|^2 \le k \sum_i S(z_i) + (n c + \log(1 / \alpha)) / \lambda.}{
   |f(z) - theta|^2 <= k sum(S(z)) + (n c + log(1 / alpha)) / lambda.}
 About \eqn{\log_4 n}{log(n, 4)} rules, from sparse to dense, share
-\eqn{\alpha}{alpha} = 1 - \code{level}. Each ball is moved to the posterior mean by
-the triangle inequality, and the smallest is kept. Given \code{max_signals}, one
-rule with \eqn{k = 0} gives a radius that is fixed before it is moved.
+\eqn{\alpha}{alpha} = 1 - \code{level}. Each ball is moved to the posterior mean
+by the triangle inequality, and the smallest is kept. Given \code{max_signals},
+one rule with \eqn{k = 0} gives a radius that is fixed before it is moved.
 
-The ball needs independent errors and the true standard errors: bounds on them
-are not enough. It stops if the data refute that, or \code{max_signals}; a false
-alarm counts towards \eqn{\alpha}{alpha}. When most means are far from 0, the
-plain ball about \code{x}, of radius \code{sqrt(qchisq(level, n))}, is smaller.
+The ball needs independent errors and the true standard errors: bounds on
+them are not enough. It stops if the data refute that, or \code{max_signals}; a
+false alarm counts towards \eqn{\alpha}{alpha}. When most means are far from
+0, the plain ball about \code{x}, of radius \code{sqrt(qchisq(level, n))}, is smaller.
 }
 
 \section{Missing and uninformative estimates}{

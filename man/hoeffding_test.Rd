@@ -22,30 +22,32 @@ transition probability of \code{null}.}
 difference), the flag \code{reject}, and \code{error_bound}, which is at most 1.
 }
 \description{
-The tests of Examples B.19 and B.20 of Kleijn (2021). Both ask whether the joint
-law of two successive states, \eqn{J_{ij} = \pi_i P_{ij}}{J[i, j] = pi[i] P[i, j]},
-lies within \code{epsilon} of that of \code{null} in every cell.
+The tests of Examples B.19 and B.20 of Kleijn (2021). Both ask whether the
+joint law of two successive states,
+\eqn{J_{ij} = \pi_i P_{ij}}{J[i, j] = pi[i] P[i, j]}, lies within \code{epsilon}
+of that of \code{null} in every cell.
 }
 \details{
 \code{bayes_test(fit, null, epsilon, partitions)} gives the posterior odds of that
-over its prior odds, for up to 12 states. Either mass may be far too small for
-draws to show, and is then found by importance sampling, to a standard error of
-about 0.1 or less in the log Bayes factor. This Bayes factor is no p-value.
+over its prior odds, for up to 12 states. Either mass may be far too small
+for draws to show, and is then found by importance sampling, to a standard
+error of about 0.1 or less in the log Bayes factor. This Bayes factor is no
+p-value.
 
 Without \code{epsilon}, the null is that the transition matrix is exactly \code{null}.
 That Bayes factor has a closed form, and gives a p-value.
 
-\code{hoeffding_test()} rejects if the frequency of some pair differs from \code{null} by
-at least \code{epsilon}. The paper bounds its errors for one sequence whose joint law is
-at least \code{margin} inside or outside the null, and whose moves all have probability
-at least \code{least}.
+\code{hoeffding_test()} rejects if the frequency of some pair differs from \code{null}
+by at least \code{epsilon}. The paper bounds its errors for one sequence whose
+joint law is at least \code{margin} inside or outside the null, and whose moves
+all have probability at least \code{least}.
 }
 \section{Refining partitions}{
 
-\code{partitions} is a list of vectors, each of which gives every state a group. The
-test is run on each chain of groups, with \code{null} merged likewise and the default
-prior. The result is a data frame of \code{n_states}, \code{log_bayes_factor}, \code{se} and
-\code{p_value}, with a row for each partition.
+\code{partitions} is a list of vectors, each of which gives every state a group.
+The test is run on each chain of groups, with \code{null} merged likewise and the
+default prior. The result is a data frame of \code{n_states}, \code{log_bayes_factor},
+\code{se} and \code{p_value}, with a row for each partition.
 }
 
 \examples{

@@ -34,14 +34,16 @@ fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 \code{plot()} gives \code{x}, invisibly. \code{ggplot2::autoplot()} gives a ggplot.
 }
 \description{
-Each bar is one parameter's confidence interval. Its dark part is the credible
-interval, and its light part is what was added to make coverage hold.
+Each bar is one parameter's confidence interval. Its dark part is the
+credible interval, and its light part is what was added to make coverage
+hold.
 }
 \details{
 Up to 40 parameters appear in their own order, by name. More are ranked: by
-z-score for sparse means, by probability for categories, and by midpoint for bare intervals. Of more than
-100, the plot shows at most 100, taking every one in the two tails and ever
-fewer towards the middle. Unbounded intervals run off the plot.
+z-score for sparse means, by probability for categories, and by midpoint for
+bare intervals. Of more than 100, the plot shows at most 100, taking every
+one in the two tails and ever fewer towards the middle. Unbounded intervals
+run off the plot.
 }
 \examples{
 set.seed(1)

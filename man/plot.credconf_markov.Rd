@@ -25,11 +25,12 @@ fit's parameters at once? It is shared among all of them, whatever \code{parm}.}
 }
 \description{
 Each move has three squares, whose areas are the upper confidence limit, the
-posterior mean and the lower confidence limit. A thick light rim is an uncertain
-probability. Up to 6 states, the numbers are shown too.
+posterior mean and the lower confidence limit. A thick light rim is an
+uncertain probability. Up to 6 states, the numbers are shown too.
 }
 \details{
-With \code{parm}, or more than 60 states, the plot is that of \code{\link[=plot.credconf_fit]{plot.credconf_fit()}}.
+With \code{parm}, or more than 60 states, the plot is that of
+\code{\link[=plot.credconf_fit]{plot.credconf_fit()}}.
 }
 \examples{
 plot(fit_markov(sunspot.year, breaks = c(20, 50, 100)))

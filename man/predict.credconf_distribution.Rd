@@ -12,9 +12,11 @@
 \arguments{
 \item{object}{A fit from \code{\link[=fit_distribution]{fit_distribution()}}.}
 
-\item{newdata}{A numeric vector of values or, for quantiles, of probabilities.}
+\item{newdata}{A numeric vector of values or, for quantiles, of
+probabilities.}
 
-\item{type}{A string: \code{"cdf"}, \code{"quantile"} or, for a Polya tree, \code{"density"}.}
+\item{type}{A string: \code{"cdf"}, \code{"quantile"} or, for a Polya tree,
+\code{"density"}.}
 
 \item{...}{Must be empty.}
 
@@ -27,8 +29,9 @@ generator's state. After a seed, that state is restored.}
 }
 \value{
 \code{predict()} gives a numeric vector: the law of one new observation,
-which is the posterior mean distribution. \code{simulate()} gives a data frame with
-a column for each sample. Each comes from its own draw of the distribution.
+which is the posterior mean distribution. \code{simulate()} gives a data frame
+with a column for each sample. Each comes from its own draw of the
+distribution.
 }
 \description{
 Predict new observations from a distribution

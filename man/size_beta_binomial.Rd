@@ -24,9 +24,9 @@ that gives it. It need not be normalised, and \code{-Inf} rules a size out.}
 A list of class \code{credconf_size}.
 }
 \description{
-The \code{size} argument of \code{\link[=fit_sparse_means]{fit_sparse_means()}}. Below, \eqn{\pi(k)}{pi(k)} is the
-prior probability of \eqn{k} signals among the \eqn{n} usable estimates: those
-that are not missing and have a finite standard error.
+The \code{size} argument of \code{\link[=fit_sparse_means]{fit_sparse_means()}}. Below, \eqn{\pi(k)}{pi(k)} is
+the prior probability of \eqn{k} signals among the \eqn{n} usable estimates:
+those that are not missing and have a finite standard error.
 }
 \details{
 \itemize{

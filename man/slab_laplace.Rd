@@ -21,9 +21,9 @@ error.}
 A list of class \code{credconf_slab}.
 }
 \description{
-The \code{slab} argument of \code{\link[=fit_sparse_means]{fit_sparse_means()}}. Each is symmetric about 0, and in
-the units of \code{x}. The defaults follow the median standard error \eqn{m}, so
-that a change of units changes nothing else.
+The \code{slab} argument of \code{\link[=fit_sparse_means]{fit_sparse_means()}}. Each is symmetric about 0, and
+in the units of \code{x}. The defaults follow the median standard error \eqn{m},
+so that a change of units changes nothing else.
 }
 \details{
 \tabular{lll}{

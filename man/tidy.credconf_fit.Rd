@@ -52,7 +52,8 @@ take 8 GB.}
 \item \code{term}, the name, and \code{observed}, the estimate from the data alone,
 if there is one;
 \item \code{estimate}, as from \code{coef()};
-\item \code{std.error}, the posterior standard deviation, where it has a closed form;
+\item \code{std.error}, the posterior standard deviation, where it has a closed
+form;
 \item for sparse means, \code{inclusion};
 \item \code{conf.low} and \code{conf.high}, the confidence interval, or \code{NA} where no
 proof exists;

@@ -25,7 +25,8 @@ transition_matrix(fit)
 \item{steps}{A numeric vector of whole numbers from 1 to 1,000.}
 
 \item{from}{The state to start in. For \code{predict()}, \code{NULL} means the last one
-observed, if there is only one sequence. For \code{simulate()} it means the first.}
+observed, if there is only one sequence. For \code{simulate()} it means the
+first.}
 
 \item{...}{Must be empty.}
 
@@ -40,9 +41,9 @@ generator's state. After a seed, that state is restored.}
 \itemize{
 \item \code{transition_matrix()}: the posterior mean, a numeric matrix with a row for
 each state left.
-\item \code{predict()}: a numeric matrix with a row for each of \code{steps}, of the posterior
-probabilities of each state that many steps ahead. Beyond one step it averages
-the powers of up to 4,000 drawn matrices.
+\item \code{predict()}: a numeric matrix with a row for each of \code{steps}, of the
+posterior probabilities of each state that many steps ahead. Beyond one
+step it averages the powers of up to 4,000 drawn matrices.
 \item \code{simulate()}: a data frame with a factor for each sequence. Each comes from
 its own draw of the matrix.
 }

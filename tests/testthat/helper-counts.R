@@ -61,7 +61,8 @@ searched_upper_limit <- function(x, n, prior, alpha) {
   sin(max(grid[p_value > alpha]))^2
 }
 
-# P(lower_i <= U_(i) <= upper_i for all i), by binomial steps between the bounds.
+# P(lower_i <= U_(i) <= upper_i for all i), by binomial steps between the
+# bounds.
 uniform_band_coverage <- function(lower, upper) {
   n <- length(lower)
   times <- sort(unique(c(0, lower, upper, 1)))

@@ -107,7 +107,8 @@ normal_log_factor <- function(z, sd) {
   dnorm(z, 0, sqrt(1 + sd^2), log = TRUE) - dnorm(z, log = TRUE)
 }
 
-# Under a Laplace slab of rate 1/2, the log marginal density of z from each side.
+# Under a Laplace slab of rate 1/2, the log marginal density of z from each
+# side.
 laplace_sides <- function(z) {
   side <- function(z) {
     log(1 / 4) + 1 / 8 - z / 2 + pnorm(z - 1 / 2, log.p = TRUE)

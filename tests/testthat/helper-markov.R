@@ -1,6 +1,7 @@
 # Exact answers for Markov chains, in plain R.
 
-# Every path of `length` states from `start` that can happen, with its probability.
+# Every path of `length` states from `start` that can happen, with its
+# probability.
 all_paths <- function(p, start, length) {
   paths <- unname(as.matrix(expand.grid(c(
     start,
@@ -52,9 +53,10 @@ simulate_chain <- function(p, n) {
   )
 }
 
-# For two states with the shapes `shape` by row: the log probabilities that the joint
-# law is within epsilon of `joint`, and that it is not. Given a = P(1 -> 2), each cell
-# of the joint law is monotone in b = P(2 -> 1), so the null is an interval of b.
+# For two states with the shapes `shape` by row: the log probabilities that the
+# joint law is within epsilon of `joint`, and that it is not. Given a = P(1 ->
+# 2), each cell of the joint law is monotone in b = P(2 -> 1), so the null is an
+# interval of b.
 two_state_log_masses <- function(shape, joint, epsilon) {
   step <- 2e-4
   logit <- seq(-40, 40, by = step)

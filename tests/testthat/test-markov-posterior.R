@@ -118,7 +118,7 @@ test_that("the Choquet posterior matches a direct sum, for two and three states"
   )
 })
 
-test_that("the Choquet sampler recovers its prior, follows large counts, and keeps impossible moves", {
+test_that("the Choquet sampler recovers its prior, and follows large counts", {
   withr::local_seed(6)
   prior <- sample_posterior(
     fit_markov("a", c("a", "b", "c"), choquet_prior(3), impossible = "a->c"),

@@ -57,7 +57,7 @@ test_that("impossible cells are exactly 0, and the others are as if they were ab
   ))
   expect_equal(
     confint(fit, simultaneous = TRUE)[1:2, ],
-    confint(two, simultaneous = TRUE)[,]
+    as.matrix(confint(two, simultaneous = TRUE))
   )
   expect_equal(confidence_set(fit)$radius, confidence_set(two)$radius)
 })

@@ -16,7 +16,7 @@ test_that("the limits are those that a search of the definition finds", {
   }
 })
 
-test_that("cells are covered at every probability, whatever the prior; credible intervals are not", {
+test_that("cells are covered everywhere, whatever the prior; credible intervals fail", {
   for (prior in list(good, wrong, c(1e-4, 1e-4), c(1e4, 1e4))) {
     for (n in c(1, 10, 60)) {
       for (level in c(0.3, 0.95, 0.999999)) {

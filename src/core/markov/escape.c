@@ -56,12 +56,12 @@ static void move_particles(const void *data, cc_range range) {
   const escape_job *const job = data;
   const cc_escape *const particles = job->particles;
   const size_t n_cells = particles->k * particles->k;
+  double proposal[MAX_CELLS] = {0};
   for (size_t i = range.first; i < range.end; i++) {
     cc_rng rng = cc_rng_stream(particles->seed, i);
     double *const variates = particles->variates + i * n_cells;
     particles->accepted[i] = 0;
     for (size_t move = 0; move < particles->n_moves; move++) {
-      double proposal[MAX_CELLS];
       for (size_t cell = 0; cell < n_cells; cell++) {
         proposal[cell] = propose(job, cell, variates[cell], &rng);
       }

@@ -144,9 +144,11 @@ static double largest_gain(const cc_box_job *job, size_t target, double reward,
 static void bound_states(const void *data, cc_range tasks) {
   const cc_box_job *const job = data;
   for (size_t task = tasks.first; task < tasks.end; task++) {
-    const double reward = task < job->k ? -1 : 1;
+    const int upper = task >= job->k;
+    const double reward = upper ? 1 : -1;
     const double limit =
-        reward * largest_gain(job, task % job->k, reward, tasks.worker);
+        reward *
+        largest_gain(job, upper ? task - job->k : task, reward, tasks.worker);
     job->limits[task] = fmax(0, fmin(limit, 1));
   }
 }
