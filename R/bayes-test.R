@@ -13,6 +13,7 @@
 #'   * Sparse means: 0 or `NULL`, for no signal at all.
 #'   * Multinomial: a numeric vector of probabilities.
 #'   * Your own model: a function of `theta` that gives `TRUE` or `FALSE`.
+#'   * Regression and finite priors: see their help pages.
 #'   * Markov chain: a matrix; see [hoeffding_test()].
 #'   * Distribution: a distribution, as for the `base` of [dirichlet_process()].
 #'     Or a second sample, as a numeric vector or a fit: the null is then that

@@ -137,3 +137,18 @@ coef.credconf_fit <- function(object, of = NULL, at = NULL, ...) {
   labels <- parameter_names(target)
   stats::setNames(parameter_table(target, seq_along(labels))$estimate, labels)
 }
+
+#' @export
+refusal.credconf_fit <- function(fit, method) {
+  if (method != "exact") "only the exact method is built for it"
+}
+
+#' @export
+test_null.credconf_fit <- function(fit, null, ...) {
+  abort(
+    "unsupported",
+    "There is no Bayes factor for a ",
+    fit$model,
+    ": its prior is flat, or tuned on the data."
+  )
+}

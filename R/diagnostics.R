@@ -63,3 +63,24 @@ check_convergence <- function(diagnostics) {
     )
   }
 }
+
+#' Run chains with ever more thinning, until they converge
+#' @param most,thin Numbers: the most thinning to try, and the first.
+#' @param run Function of the thinning that gives a list with the `watched`
+#'   draws.
+#' @return That list, with its `thin` and `diagnostics`.
+#' @noRd
+run_until_converged <- function(most, run, thin = 1) {
+  repeat {
+    result <- run(thin)
+    result[c("thin", "diagnostics")] <- list(
+      thin,
+      chain_diagnostics(result$watched, n_chains)
+    )
+    if (has_converged(result$diagnostics) || 4 * thin > most) {
+      check_convergence(result$diagnostics)
+      return(result)
+    }
+    thin <- 4 * thin
+  }
+}

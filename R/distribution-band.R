@@ -44,6 +44,19 @@ order_statistic_band <- function(fit, knots, claim) {
   new_band(knots, bound[count + 1L], 1 - bound[n + 1L - count], claim)
 }
 
+#' Monotone bounds about `center` that hold the claim's level of some draws
+#' @param distances Function from each point's scale to each draw's largest
+#'   scaled distance from the center.
+#' @noRd
+band_about <- function(center, n, claim, distances) {
+  scale <- sqrt(center * (1 - center) + 4 / n)
+  reach <- upper_draw(distances(scale), 1 - claim$level) * scale
+  list(
+    lower = cummax(pmax(center - reach, 0)),
+    upper = rev(cummin(rev(pmin(center + reach, 1))))
+  )
+}
+
 last_bounds <- new.env(parent = emptyenv())
 
 #' Lower bounds for the order statistics of `n` uniforms; see band.h in the core

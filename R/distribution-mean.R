@@ -5,34 +5,49 @@ refusal.credconf_mean <- function(fit, method) {
   if (method != "anytime") NextMethod()
 }
 
+expected_mean <- function(fit) UseMethod("expected_mean")
+
 #' @export
-parameter_table.credconf_mean <- function(fit, rows) {
-  cells <- mean_law(fit$fit, pooled = TRUE)
-  data.frame(
-    observed = mean(fit$fit$sorted),
-    estimate = sum(cells$probability * cells$terms)
-  )[rows, ]
+expected_mean.credconf_distribution <- function(fit) {
+  cells <- mean_law(fit, pooled = TRUE)
+  sum(cells$probability * cells$terms)
 }
 
-draw_means <- function(cells, n_draws, seed) {
+draw_means <- function(fit, n_draws, seed, pooled) UseMethod("draw_means")
+
+#' @export
+draw_means.credconf_distribution <- function(fit, n_draws, seed, pooled) {
+  cells <- mean_law(fit, pooled)
   draw_simplex_law(cells$law, n_draws, seed, "mean", cells$terms)
+}
+
+#' @export
+parameter_table.credconf_mean <- function(fit, rows) {
+  data.frame(
+    observed = mean(fit$fit$sorted),
+    estimate = expected_mean(fit$fit)
+  )[rows, ]
 }
 
 #' @export
 draw_posterior.credconf_mean <- function(fit, n_draws, seed, log) {
   refuse_log(log)
-  draw_means(mean_law(fit$fit, pooled = FALSE), n_draws, seed)
+  draw_means(fit$fit, n_draws, seed, pooled = FALSE)
 }
 
 #' @export
 credible_limits.credconf_mean <- function(fit, rows, alpha) {
-  cells <- mean_law(fit$fit, pooled = TRUE)
-  draws <- draw_means(
-    cells,
-    summary_draws(alpha / 2, length(cells$terms)),
-    fit$fit$seed
+  n_draws <- min(
+    summary_draws(alpha / 2, min(nobs(fit$fit), 4000)),
+    fit$fit$most_summary_draws
   )
-  simulated_limits(draws[, rows, drop = FALSE], alpha)
+  simulated_limits(
+    draw_means(fit$fit, n_draws, fit$fit$seed, pooled = TRUE)[,
+      rows,
+      drop = FALSE
+    ],
+    alpha
+  )
 }
 
 #' @export

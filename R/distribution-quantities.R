@@ -7,24 +7,29 @@ derived_quantity.credconf_distribution <- function(fit, of, at) {
     check_no_at(at, of)
     return(new_quantity("credconf_mean", fit, "mean", "mean", fit$support))
   }
-  if (length(at) == 0) {
-    abort(
-      "input",
-      "`of = \"",
-      of,
-      "\"` needs `at`: ",
-      switch(of, cdf = "points", cells = "cut points", "probabilities"),
-      "."
-    )
-  }
-  at <- unname(as_numbers(at, "at"))
-  check_elements(at, is.na(at), "at", "known")
+  at <- as_points(at, of)
   switch(
     of,
     cdf = cdf_quantity(fit, at),
     cells = cells_quantity(fit, at),
     quantile = quantile_quantity(fit, at)
   )
+}
+
+as_points <- function(at, of) {
+  if (length(at) == 0) {
+    abort(
+      "input",
+      "`of = \"",
+      of,
+      "\"` needs `at`: ",
+      switch(of, quantile = "probabilities", cells = "cut points", "points"),
+      "."
+    )
+  }
+  at <- unname(as_numbers(at, "at"))
+  check_elements(at, is.na(at), "at", "known")
+  at
 }
 
 #' @export
@@ -101,7 +106,10 @@ in_given_order <- function(at, draw) {
   if (identical(sorted, at)) draws else draws[, match(at, sorted), drop = FALSE]
 }
 
-draw_cdf <- function(fit, at, n_draws, seed) {
+draw_cdf <- function(fit, at, n_draws, seed) UseMethod("draw_cdf")
+
+#' @export
+draw_cdf.credconf_distribution <- function(fit, at, n_draws, seed) {
   cdf <- cdf_law(fit, at)
   draw_simplex_law(cdf$law, n_draws, seed, "cdf", cdf$terms)
 }

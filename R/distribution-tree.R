@@ -104,14 +104,8 @@ mean_quantile.credconf_polya_tree <- function(fit, p) {
   tree_quantile(fit, mean_leaves(fit), p)
 }
 
-mean_density <- function(fit, at) {
-  if (!inherits(fit, "credconf_polya_tree")) {
-    abort(
-      "unsupported",
-      "A Dirichlet process has no density.",
-      hint = "Fit with `prior = polya_tree()`."
-    )
-  }
+#' @export
+mean_density.credconf_polya_tree <- function(fit, at) {
   leaf <- pmax(1, ceiling(n_leaves(fit) * base_cdf(fit$prior$base, at)))
   n_leaves(fit) * mean_leaves(fit)[leaf] * base_density(fit$prior$base, at)
 }
@@ -161,22 +155,21 @@ draw_samples.credconf_polya_tree <- function(fit, n, n_draws) {
 #' @export
 credible_band.credconf_polya_tree <- function(fit, claim) {
   center <- pmin(cumsum(mean_leaves(fit)), 1)
-  scale <- sqrt(center * (1 - center) + 4 / nobs(fit))
   claim$draws <- summary_draws(1 - claim$level, n_leaves(fit))
-  distances <- draw_simplex_law(
-    tree_law(fit),
-    claim$draws,
-    fit$seed,
-    "band",
-    c(center, scale)
-  )
-  reach <- upper_draw(distances, 1 - claim$level) * scale
+  bounds <- band_about(center, nobs(fit), claim, function(scale) {
+    draw_simplex_law(
+      tree_law(fit),
+      claim$draws,
+      fit$seed,
+      "band",
+      c(center, scale)
+    )
+  })
   knots <- band_knots(fit, 255)
-  lower <- at_points(fit, c(0, cummax(pmax(center - reach, 0))), knots)
-  upper <- at_points(
-    fit,
-    c(0, rev(cummin(rev(pmin(center + reach, 1))))),
-    knots
+  new_band(
+    knots,
+    c(0, at_points(fit, c(0, bounds$lower), knots)),
+    c(at_points(fit, c(0, bounds$upper), knots), 1),
+    claim
   )
-  new_band(knots, c(0, lower), c(upper, 1), claim)
 }

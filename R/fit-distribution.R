@@ -147,6 +147,17 @@ mean_cdf <- function(fit, at) UseMethod("mean_cdf")
 
 mean_quantile <- function(fit, p) UseMethod("mean_quantile")
 
+mean_density <- function(fit, at) UseMethod("mean_density")
+
+#' @export
+mean_density.credconf_distribution <- function(fit, at) {
+  abort(
+    "unsupported",
+    "A Dirichlet process has no density.",
+    hint = "Fit with `prior = polya_tree()`."
+  )
+}
+
 #' @param at Increasing and finite.
 #' @return List of a `law`, and the `terms` for its "cdf" summary at `at`.
 #' @noRd

@@ -216,12 +216,7 @@ credible_limits.credconf_model_values <- function(fit, rows, alpha) {
 #' @export
 draw_posterior.credconf_model_values <- function(fit, n_draws, seed, log) {
   refuse_log(log)
-  n <- nrow(fit$values)
-  fit$values[
-    with_seed(seed[1] %/% 2, sample.int(n, n_draws, replace = n_draws > n)),
-    ,
-    drop = FALSE
-  ]
+  pick_rows(fit$values, n_draws, seed)
 }
 
 #' @export

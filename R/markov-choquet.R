@@ -63,16 +63,21 @@ with_choquet_draws <- function(fit, prior) {
     1,
     min(64, 2e4 / n_states(fit) / (length(fit$counts) + 20 * fit$concentration))
   )
-  fit$thin <- 1
-  repeat {
-    fit$draws <- draw_posterior(fit, 4000, fit$seed, FALSE)
-    fit$diagnostics <- chain_diagnostics(fit$draws, n_chains)
-    if (has_converged(fit$diagnostics) || 4 * fit$thin > most_thinning) {
-      break
-    }
-    fit$thin <- 4 * fit$thin
-  }
-  check_convergence(fit$diagnostics)
+  run <- run_until_converged(most_thinning, function(thin) {
+    list(
+      watched = draw_posterior(
+        replace(fit, "thin", thin),
+        4000,
+        fit$seed,
+        FALSE
+      )
+    )
+  })
+  fit[c("draws", "thin", "diagnostics")] <- run[c(
+    "watched",
+    "thin",
+    "diagnostics"
+  )]
   fit
 }
 
@@ -83,8 +88,7 @@ draw_posterior.credconf_choquet <- function(fit, n_draws, seed, log) {
   draws <- .Call(
     C_choquet_sample,
     fit,
-    ceiling(n_draws / n_chains),
-    fit$thin,
+    c(ceiling(n_draws / n_chains), 250 * fit$thin, fit$thin),
     seed,
     context
   )

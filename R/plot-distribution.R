@@ -1,11 +1,12 @@
 #' Plot the posterior of a distribution
 #'
 #' Shows the posterior mean of the distribution function within its credible and
-#' confidence bands or, for a Polya tree, the posterior mean density over a
-#' histogram.
+#' confidence bands or, for a Polya tree or a mixture, the posterior mean
+#' density over a histogram.
 #'
-#' @param x,object A fit from [fit_distribution()].
-#' @param type A string: `"cdf"` or `"density"`.
+#' @param x,object A fit from [fit_distribution()] or [fit_mixture()].
+#' @param type A string: `"cdf"` or `"density"`. A mixture shows its density by
+#'   default, and also takes `"clusters"`.
 #' @inheritParams plot.credconf_fit
 #' @return `plot()` gives `x`, invisibly. `ggplot2::autoplot()` gives a ggplot.
 #' @examples
@@ -14,7 +15,7 @@
 #' @export
 plot.credconf_distribution <- function(x, type = "cdf", level = 0.95, ...) {
   if (check_choice(type, "type", c("cdf", "density")) == "density") {
-    draw_density(x, ...)
+    draw_density(x, check_level(level), ...)
   } else {
     band <- confidence_set(x, level)
     draw_band(band, mean_cdf_line(x, band), ...)
@@ -25,27 +26,39 @@ plot.credconf_distribution <- function(x, type = "cdf", level = 0.95, ...) {
 mean_cdf_line <- function(fit, band) {
   limits <- band_limits(band)
   x <- sort(c(
-    seq(limits[1], limits[2], length.out = 500),
-    fit$sorted[seq(1, nobs(fit), length.out = 500)]
+    seq(limits[1], limits[2], length.out = 150),
+    fit$sorted[seq(1, nobs(fit), length.out = 150)]
   ))
   data.frame(x = x, y = mean_cdf(fit, x))
 }
 
-draw_density <- function(fit, ...) {
+draw_density <- function(fit, level, ...) {
   check_fit(fit, "x")
+  banded <- inherits(fit, "credconf_mixture")
   breaks <- pretty(
     fit$sorted[c(1, nobs(fit))],
     min(60, 2 * sqrt(nobs(fit))),
     min.n = 1
   )
   heights <- diff(c(0, count_below(fit, breaks[-1]))) / diff(breaks) / nobs(fit)
-  x <- seq(breaks[1], breaks[length(breaks)], length.out = 1000)
+  x <- seq(
+    breaks[1],
+    breaks[length(breaks)],
+    length.out = if (banded) 250 else 1000
+  )
   density <- mean_density(fit, x)
+  limits <- if (banded) {
+    credible_interval(fit, level = level, of = "density", at = x)
+  }
   new_canvas(
     list(
       xlim = range(x),
-      ylim = c(0, max(heights, density[is.finite(density)])),
-      main = "Posterior mean density",
+      ylim = c(0, max(heights, limits, density[is.finite(density)])),
+      main = if (banded) {
+        paste(format_level(level), "pointwise credible band")
+      } else {
+        "Posterior mean density"
+      },
       xlab = "Value",
       ylab = "Density"
     ),
@@ -59,7 +72,11 @@ draw_density <- function(fit, ...) {
     col = "grey88",
     border = "white"
   )
-  graphics::lines(x, density, col = "#2F73AD", lwd = 2)
+  if (banded) {
+    draw_ribbon(x, limits, density)
+  } else {
+    graphics::lines(x, density, col = "#2F73AD", lwd = 2)
+  }
 }
 
 #' @rdname plot.credconf_distribution

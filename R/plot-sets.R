@@ -48,6 +48,10 @@ plot.credconf_ball <- function(x, ...) {
   )
   layers <- claim_layers(x$claim)
   turn <- seq(0, 2, length.out = 361)
+  if (identical(x$metric, "maximum")) {
+    turn <- 1:4 / 2 + 1 / 4
+    radii <- sqrt(2) * radii
+  }
   for (i in seq_along(radii)) {
     graphics::polygon(
       radii[i] * cospi(turn),

@@ -76,3 +76,16 @@ draw_legend <- function(layers, points = NULL, shapes = NULL) {
 column_mapping <- function(data) {
   do.call(ggplot2::aes, sapply(names(data), as.name))
 }
+
+#' A posterior mean within its pointwise credible `limits`, a matrix
+#' @noRd
+draw_ribbon <- function(x, limits, mean) {
+  graphics::polygon(
+    c(x, rev(x)),
+    c(limits[, 1], rev(limits[, 2])),
+    col = "#4C8FC799",
+    border = NA
+  )
+  graphics::lines(x, mean, lwd = 2)
+  draw_legend(c(Credible = "#4C8FC7"), "Posterior mean", 45)
+}

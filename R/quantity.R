@@ -42,12 +42,11 @@ refusal.credconf_quantity <- function(fit, method) refusal(fit$fit, method)
 
 #' @export
 credible_limits.credconf_quantity <- function(fit, rows, alpha) {
-  draws <- draw_posterior(
-    fit,
+  n_draws <- min(
     summary_draws(alpha / 2, fit$draw_size),
-    fit$fit$seed,
-    FALSE
+    fit$fit$most_summary_draws
   )
+  draws <- draw_posterior(fit, n_draws, fit$fit$seed, FALSE)
   pmin(
     pmax(simulated_limits(draws[, rows, drop = FALSE], alpha), fit$range[1]),
     fit$range[2]
@@ -89,4 +88,16 @@ check_no_at <- function(at, of) {
   if (!is.null(at)) {
     abort("input", "`at` has no meaning for `of = \"", of, "\"`.")
   }
+}
+
+#' Some of a fit's stored draws, with replacement only if there are too few
+#' @param draws Matrix with a row for each.
+#' @noRd
+pick_rows <- function(draws, n_draws, seed) {
+  n <- nrow(draws)
+  draws[
+    with_seed(seed[1] %/% 2, sample.int(n, n_draws, replace = n_draws > n)),
+    ,
+    drop = FALSE
+  ]
 }

@@ -21,6 +21,31 @@ metrics <- list(
       ))
     }
   ),
+  fitted = list(
+    label = "Euclidean, between fitted values",
+    simplex = FALSE,
+    distance = function(x, y, scale) {
+      sqrt(column_sums((scale %*% (x - c(y)))^2, y))
+    }
+  ),
+  maximum = list(
+    label = "the larger difference",
+    simplex = FALSE,
+    distance = function(x, y, ...) apply(abs(as.matrix(x - c(y))), 2, max)
+  ),
+  # `scale` holds the weights of a quadrature. Mass beyond its points counts in
+  # full.
+  density = list(
+    label = "Hellinger, between densities",
+    simplex = FALSE,
+    distance = function(x, y, scale) {
+      sqrt(
+        (column_sums(scale * (sqrt(x) - sqrt(y))^2, y) +
+          pmax(0, 1 - column_sums(scale * x, y) - max(0, 1 - sum(scale * y)))) /
+          2
+      )
+    }
+  ),
   hellinger = list(
     label = "Hellinger",
     simplex = TRUE,
@@ -144,7 +169,11 @@ format.credconf_ball <- function(x, ...) {
       Model = x$claim$model,
       Center = paste(
         "the posterior mean of",
-        count_of(sum(!is.na(x$center)), "parameter")
+        if (is.null(x$grid)) {
+          count_of(sum(!is.na(x$center)), "parameter")
+        } else {
+          "the density"
+        }
       ),
       Radius = paste0(
         format_number(x$radius),

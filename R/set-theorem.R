@@ -18,14 +18,20 @@ theorem_constants <- function(fit) UseMethod("theorem_constants")
 #' @noRd
 analytic_ball <- function(fit, log_outside, claim) UseMethod("analytic_ball")
 
+#' Add `log_outside`, the log of a, to the constants
+#' @noRd
+with_credible_level <- function(steps, level) {
+  steps$log_outside <- steps$log_prior_mass -
+    steps$log_contiguity +
+    log1p(-level) / (1 - 1 / steps$order)
+  steps
+}
+
 #' @param assumes String.
 #' @return A confidence ball, whose `theorem` holds the steps.
 #' @noRd
 theorem_set <- function(fit, claim, assumes) {
-  steps <- theorem_constants(fit)
-  steps$log_outside <- steps$log_prior_mass -
-    steps$log_contiguity +
-    log1p(-claim$level) / (1 - 1 / steps$order)
+  steps <- with_credible_level(theorem_constants(fit), claim$level)
   credible <- analytic_ball(fit, steps$log_outside, claim)
   set <- hull(credible, widened(credible, steps$radius))
   set$theorem <- steps
@@ -62,6 +68,6 @@ theorem_fields <- function(steps) {
       " b / c = ",
       format_exp(steps$log_outside)
     ),
-    `Step 4` = "keep each point whose neighbourhood meets that credible ball"
+    `Step 4` = "keep each point whose neighbourhood meets that credible set"
   )
 }

@@ -123,13 +123,13 @@ fill_names <- function(labels, n) {
 #' @param parm Names, positions, negative positions, flags, or `NULL` for all.
 #' @param labels Character vector: the names of all parameters.
 #' @noRd
-select_rows <- function(parm, labels) {
+select_rows <- function(parm, labels, arg = "parm") {
   n <- length(labels)
   if (is.null(parm)) {
     return(seq_len(n))
   }
   if (is.character(parm) || is.factor(parm)) {
-    return(select_by_name(as.character(parm), labels))
+    return(select_by_name(as.character(parm), labels, arg))
   }
   if (is.logical(parm) && length(parm) == n) {
     return(unname(which(parm)))
@@ -137,7 +137,7 @@ select_rows <- function(parm, labels) {
   if (!is.numeric(parm)) {
     abort_argument(
       parm,
-      "parm",
+      arg,
       paste("names, positions or", count_of(n, "logical value"))
     )
   }
@@ -145,7 +145,7 @@ select_rows <- function(parm, labels) {
   check_elements(
     parm,
     is.na(position) | position < 1 | position > n | position != round(position),
-    "parm",
+    arg,
     paste("positions from 1 to", n)
   )
   seq_len(n)[parm]

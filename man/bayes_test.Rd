@@ -14,6 +14,7 @@ bayes_test(fit, null = NULL, ...)
 \item Sparse means: 0 or \code{NULL}, for no signal at all.
 \item Multinomial: a numeric vector of probabilities.
 \item Your own model: a function of \code{theta} that gives \code{TRUE} or \code{FALSE}.
+\item Regression and finite priors: see their help pages.
 \item Markov chain: a matrix; see \code{\link[=hoeffding_test]{hoeffding_test()}}.
 \item Distribution: a distribution, as for the \code{base} of \code{\link[=dirichlet_process]{dirichlet_process()}}.
 Or a second sample, as a numeric vector or a fit: the null is then that

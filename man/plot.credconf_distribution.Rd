@@ -10,9 +10,10 @@
 autoplot.credconf_distribution(object, level = 0.95, ...)
 }
 \arguments{
-\item{x, object}{A fit from \code{\link[=fit_distribution]{fit_distribution()}}.}
+\item{x, object}{A fit from \code{\link[=fit_distribution]{fit_distribution()}} or \code{\link[=fit_mixture]{fit_mixture()}}.}
 
-\item{type}{A string: \code{"cdf"} or \code{"density"}.}
+\item{type}{A string: \code{"cdf"} or \code{"density"}. A mixture shows its density by
+default, and also takes \code{"clusters"}.}
 
 \item{level}{A number strictly between 0 and 1.}
 
@@ -24,8 +25,8 @@ autoplot.credconf_distribution(object, level = 0.95, ...)
 }
 \description{
 Shows the posterior mean of the distribution function within its credible and
-confidence bands or, for a Polya tree, the posterior mean density over a
-histogram.
+confidence bands or, for a Polya tree or a mixture, the posterior mean
+density over a histogram.
 }
 \examples{
 plot(fit_distribution(precip, dirichlet_process(50, "norm", mean = 25, sd = 10)))

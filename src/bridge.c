@@ -62,6 +62,12 @@ uint64_t read_seed(SEXP seed) {
   return (uint64_t)halves[0] << 32 | (uint64_t)halves[1];
 }
 
+cc_schedule read_schedule(SEXP schedule) {
+  const double *const counts = read_doubles(schedule, 3);
+  return (cc_schedule){(size_t)counts[0], (size_t)counts[1],
+                       counts[2] >= 1 ? (size_t)counts[2] : 1};
+}
+
 /* Touching fresh memory page by page costs more than most of the numerics, so
  * ask for large pages. This is only advice, and may be refused. */
 static void prefer_large_pages(void *memory, size_t bytes) {

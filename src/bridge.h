@@ -2,7 +2,7 @@
 #ifndef CC_BRIDGE_H
 #define CC_BRIDGE_H
 
-#include "core/runner.h"
+#include "core/chains.h"
 #include "core/status.h"
 
 #include <Rinternals.h>
@@ -19,6 +19,9 @@ SEXP read_field(SEXP list, const char *name);
 /* From the results of core_context() and draw_seed() in R. */
 cc_runner read_runner(SEXP context);
 uint64_t read_seed(SEXP seed);
+
+/* From the draws, the warm-up and the thinning, in that order. */
+cc_schedule read_schedule(SEXP schedule);
 
 /* Unprotected results. */
 SEXP new_doubles(size_t n);

@@ -93,8 +93,7 @@ SEXP call_stationary_range(SEXP lower, SEXP upper, SEXP context) {
   return result;
 }
 
-SEXP call_choquet_sample(SEXP fit, SEXP n_draws, SEXP thin, SEXP seed,
-                         SEXP context) {
+SEXP call_choquet_sample(SEXP fit, SEXP schedule, SEXP seed, SEXP context) {
   cc_runner runner = read_runner(context);
   SEXP counts = read_field(fit, "counts");
   cc_choquet sampler = {
@@ -102,17 +101,15 @@ SEXP call_choquet_sample(SEXP fit, SEXP n_draws, SEXP thin, SEXP seed,
       .counts = REAL_RO(counts),
       .concentration = read_within(read_field(fit, "concentration"), 0, 100),
       .seed = read_seed(seed),
-      .n_draws = (size_t)read_within(n_draws, 1, INT32_MAX),
-      .thin = (size_t)read_within(thin, 1, INT32_MAX)};
+      .schedule = read_schedule(schedule)};
   sampler.possible =
       read_doubles(read_field(fit, "prior"), sampler.k * sampler.k);
-  sampler.warmup = 250 * sampler.thin;
   cc_arena arena = {NULL, 0};
   cc_choquet_layout(&sampler, &arena);
   arena = (cc_arena){new_workspace(arena.used), 0};
   cc_choquet_layout(&sampler, &arena);
-  SEXP result =
-      PROTECT(new_matrix(CC_CHAINS * sampler.n_draws, sampler.k * sampler.k));
+  SEXP result = PROTECT(
+      new_matrix(CC_CHAINS * sampler.schedule.n_draws, sampler.k * sampler.k));
   cc_choquet_sample(&runner, &sampler, REAL(result));
   UNPROTECT(1);
   return result;

@@ -3,6 +3,7 @@
 #include "core/encode.h"
 #include "core/simd/kernels.h"
 #include "core/sort.h"
+#include "core/triangle.h"
 
 /* The smallest intervals that contain both. Each argument has the lower limits
  * in its first column and the upper in its second; NA in `first` is kept. */
@@ -72,6 +73,18 @@ SEXP call_encode(SEXP x) {
       first[table[i].code - 1] = table[i].first;
     }
   }
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP call_triangle(SEXP x, SEXP y, SEXP context) {
+  cc_runner runner = read_runner(context);
+  const size_t n = (size_t)Rf_nrows(x);
+  const size_t p = (size_t)Rf_ncols(x);
+  const cc_tall tall = {read_doubles(x, n * p), read_doubles(y, n), n, p};
+  SEXP result = PROTECT(new_matrix(p + 1, p + 1));
+  cc_triangle(&runner, tall, REAL(result),
+              new_zeros(cc_triangle_workspace(tall) * sizeof(double)));
   UNPROTECT(1);
   return result;
 }

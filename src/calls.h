@@ -7,6 +7,7 @@
 /* call_shared.c */
 SEXP call_hull(SEXP first, SEXP second);
 SEXP call_encode(SEXP x);
+SEXP call_triangle(SEXP x, SEXP y, SEXP context);
 SEXP call_lanes(SEXP context);
 SEXP call_sort(SEXP x, SEXP context);
 
@@ -28,8 +29,7 @@ SEXP call_count_transitions(SEXP codes, SEXP state_of, SEXP n_states,
 SEXP call_walk(SEXP cumulative, SEXP start, SEXP length, SEXP seed);
 SEXP call_stationary_laws(SEXP matrices, SEXP possible, SEXP context);
 SEXP call_stationary_range(SEXP lower, SEXP upper, SEXP context);
-SEXP call_choquet_sample(SEXP fit, SEXP n_draws, SEXP thin, SEXP seed,
-                         SEXP context);
+SEXP call_choquet_sample(SEXP fit, SEXP schedule, SEXP seed, SEXP context);
 SEXP call_escape_move(SEXP law, SEXP particles, SEXP keep, SEXP level,
                       SEXP seed, SEXP context);
 SEXP call_flow_density(SEXP box, SEXP scores, SEXP context);
@@ -37,6 +37,11 @@ SEXP call_flow_density(SEXP box, SEXP scores, SEXP context);
 /* call_model.c */
 SEXP call_each_point(SEXP call, SEXP frame, SEXP points, SEXP names);
 SEXP call_smc(SEXP start, SEXP repeated, SEXP evaluate, SEXP moves, SEXP seed);
+
+/* call_samplers.c */
+SEXP call_boundary_sample(SEXP model, SEXP schedule, SEXP seed, SEXP context);
+SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP schedule, SEXP seed,
+                         SEXP context);
 
 /* call_sparse.c */
 SEXP call_slab_moments(SEXP data, SEXP higher, SEXP context);

@@ -1,7 +1,5 @@
 #include "choquet.h"
 
-#include "../sizes.h"
-
 #include <string.h>
 
 enum { MAX_STATES = CC_MAX_CHOQUET_STATES };
@@ -14,7 +12,6 @@ typedef struct {
   cc_variates variates;
   size_t n_targets[MAX_STATES];
   uint8_t targets[MAX_STATES][MAX_STATES];
-  size_t first_sweep, end_sweep;
   double *draws;
 } choquet_job;
 
@@ -181,29 +178,24 @@ static void record(const choquet_job *job, const cc_choquet_chain *chain,
     double p[MAX_STATES];
     sum_row(chain, row, p);
     for (size_t j = 0; j < s->k; j++) {
-      job->draws[draw + (row * s->k + j) * s->n_draws * CC_CHAINS] =
+      job->draws[draw + (row * s->k + j) * s->schedule.n_draws * CC_CHAINS] =
           fmin(p[j], 1);
     }
   }
 }
 
-static void run_chains(const void *data, cc_range chains) {
+static void sweep(const void *data, size_t index, size_t draw) {
   const choquet_job *const job = data;
-  const cc_choquet *const s = job->sampler;
-  for (size_t c = chains.first; c < chains.end; c++) {
-    cc_choquet_chain chain = s->chain[c];
-    for (size_t sweep = job->first_sweep; sweep < job->end_sweep; sweep++) {
-      allocate(job, &chain);
-      draw_weights(job, &chain);
-      for (size_t row = 0; row < s->k; row++) {
-        move_targets(job, &chain, row);
-      }
-      if (sweep >= s->warmup && (sweep - s->warmup + 1) % s->thin == 0) {
-        record(job, &chain, (sweep - s->warmup) / s->thin * CC_CHAINS + c);
-      }
-    }
-    job->sampler->chain[c] = chain;
+  cc_choquet_chain chain = job->sampler->chain[index];
+  allocate(job, &chain);
+  draw_weights(job, &chain);
+  for (size_t row = 0; row < job->sampler->k; row++) {
+    move_targets(job, &chain, row);
   }
+  if (draw != CC_NO_DRAW) {
+    record(job, &chain, draw);
+  }
+  job->sampler->chain[index] = chain;
 }
 
 void cc_choquet_sample(cc_runner *runner, cc_choquet *sampler, double *draws) {
@@ -220,12 +212,6 @@ void cc_choquet_sample(cc_runner *runner, cc_choquet *sampler, double *draws) {
     sampler->chain[c].rng = cc_rng_stream(sampler->seed, c);
     start_chain(&job, &sampler->chain[c]);
   }
-  const double sweep_cost = 20 * (double)(sampler->capacity * k);
-  const size_t round = (size_t)(2e7 / sweep_cost) + 1;
-  const size_t n_sweeps = sampler->warmup + sampler->n_draws * sampler->thin;
-  for (; job.first_sweep < n_sweeps; job.first_sweep = job.end_sweep) {
-    job.end_sweep = cc_min(job.first_sweep + round, n_sweeps);
-    cc_for_each(runner, CC_CHAINS, sweep_cost * (double)round, run_chains,
-                &job);
-  }
+  cc_run_chains(runner, sampler->schedule, 20 * (double)(sampler->capacity * k),
+                sweep, &job);
 }

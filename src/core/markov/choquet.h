@@ -9,10 +9,10 @@
 #define CC_CHOQUET_H
 
 #include "../arena.h"
-#include "../runner.h"
+#include "../chains.h"
 #include "../variates.h"
 
-enum { CC_MAX_CHOQUET_STATES = 20, CC_CHAINS = 4 };
+enum { CC_MAX_CHOQUET_STATES = 20 };
 
 /* A deterministic matrix. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
   const double *counts, *possible; /* by row; a count needs a possible move */
   double concentration;
   uint64_t seed;
-  size_t n_draws, warmup, thin; /* the last two in sweeps; all for each chain */
+  cc_schedule schedule;
   /* Set by the layout. */
   size_t capacity;
   cc_choquet_chain chain[CC_CHAINS];

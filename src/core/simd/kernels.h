@@ -4,6 +4,7 @@
 #ifndef CC_KERNELS_H
 #define CC_KERNELS_H
 
+#include "../mixture/component.h"
 #include "../products.h"
 #include "../runner.h"
 #include "../simplex.h"
@@ -22,6 +23,11 @@ struct cc_kernels {
   cc_sum_fn log_lines;
   void (*normalise)(double *, double *, size_t, size_t, int);
   double (*cell_sum)(cc_summary, const double *, size_t);
+  void (*fold_block)(double *, double *, size_t);
+  double (*add_components)(cc_values, const cc_component *, size_t,
+                           const double *, double *);
+  void (*allocate)(cc_values, double *, const cc_component *, size_t,
+                   cc_members *);
   cc_task_fn slab_moments;
   double (*cauchy_mass)(cc_cauchy_density, double, double);
   cc_sum_fn tilt_sums;

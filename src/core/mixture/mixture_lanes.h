@@ -1,0 +1,76 @@
+/* The passes of the mixture sampler over the data. */
+#ifndef CC_MIXTURE_LANES_H
+#define CC_MIXTURE_LANES_H
+
+#include "../simd/elementary.h"
+#include "component.h"
+
+/* A floor far below any density that matters keeps every ratio finite. */
+CC_INLINE cc_real cc_component_density(const cc_component *component,
+                                       cc_real x) {
+  const cc_real gap = x - component->mean;
+  return component->height *
+         cc_exp(-cc_at_most(component->sharpness * gap * gap, 250));
+}
+
+/* Sets `changed` to `density` plus the components, whose heights may be
+ * negative. Returns the change in the log likelihood, unless `density` is NULL,
+ * for zeros. */
+CC_KERNEL double cc_add_components(cc_values data,
+                                   const cc_component *component,
+                                   size_t n_components, const double *density,
+                                   double *changed) {
+  cc_scaled ratio = {cc_all(1), cc_all(0)};
+  for (size_t i = 0; i < data.n; i += CC_LANES) {
+    const size_t room = data.n - i;
+    const cc_real x = cc_load_some(data.x + i, room, 0);
+    const cc_real before =
+        density ? cc_load_some(density + i, room, -1) : cc_all(0);
+    cc_real after = before;
+    for (size_t k = 0; k < n_components; k++) {
+      after += cc_component_density(&component[k], x);
+    }
+    if (density) {
+      /* What is left after a subtraction is known only to rounding. */
+      after = cc_select(after > 1e-17 * before, after, 1e-17 * before);
+      ratio = cc_scaled_times(ratio,
+                              cc_select(before > 0, after / before, cc_all(1)));
+    }
+    cc_store_some(changed + i, room, after);
+  }
+  return cc_scaled_log(ratio);
+}
+
+/* Gives each of at most CC_ALLOCATION_CHUNK values to the component at which
+ * its `level`, a uniform share of its density, is used up. That array has room
+ * for a whole chunk, is -1 past the values, and is overwritten. */
+CC_KERNEL void cc_allocate(cc_values data, double *level,
+                           const cc_component *component, size_t n_components,
+                           cc_members *members) {
+  for (size_t k = 0; k < n_components; k++) {
+    cc_real count = cc_all(0);
+    cc_real sum = cc_all(0);
+    cc_real squares = cc_all(0);
+    for (size_t i = 0; i < data.n; i += CC_LANES) {
+      const cc_real x = cc_load_some(data.x + i, data.n - i, 0);
+      const cc_real before = cc_load(level + i);
+      const cc_real after =
+          k + 1 < n_components ? before - cc_component_density(&component[k], x)
+                               : cc_all(-1);
+      const cc_mask chosen = (before >= 0) & (after < 0);
+      const cc_real gap = cc_where(chosen, x - component[k].mean);
+      count += cc_where(chosen, cc_all(1));
+      sum += gap;
+      squares += gap * gap;
+      cc_store_some(level + i, CC_LANES, after);
+    }
+    const double found = cc_total(count);
+    if (found > 0) {
+      members[k].count += found;
+      members[k].sum += cc_total(sum);
+      members[k].squares += cc_total(squares);
+    }
+  }
+}
+
+#endif
