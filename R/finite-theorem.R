@@ -63,8 +63,8 @@ format.credconf_theorem_set <- function(x, ...) {
     "confidence set",
     c(
       Model = x$claim$model,
-      Shown = paste(
-        "the steps at the leading candidate,",
+      Shown = paste0(
+        "the steps at the leading candidate, ",
         quoted(rownames(x$candidates)[best]),
         "; use `covers()` for any point"
       ),

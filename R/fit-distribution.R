@@ -224,8 +224,8 @@ ranking.credconf_distribution <- function(fit) {
 #' @param object A fit from [fit_distribution()].
 #' @param newdata A numeric vector of values or, for quantiles, of
 #'   probabilities.
-#' @param type A string: `"cdf"`, `"quantile"` or, for a Polya tree,
-#'   `"density"`.
+#' @param type A string: `"cdf"`, `"quantile"` or, for a Polya tree or a
+#'   mixture, `"density"`.
 #' @param nsim A whole number of samples, which hold at most 1e9 values in all.
 #' @param seed A whole number for [set.seed()], or `NULL` to go on from the
 #'   generator's state. After a seed, that state is restored.

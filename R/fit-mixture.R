@@ -42,9 +42,18 @@
 #'   number of groups that you would see.
 #'
 #'   `cluster_partition()` gives each observation's cluster, as an integer
-#'   vector. Of the partitions into intervals, it is the one that is expected to
-#'   join or part the fewest pairs wrongly.
-#' @inherit fit_finite references
+#'   vector. Of the partitions into intervals, it minimises the lower bound of
+#'   Wade and Ghahramani (2018) on the expected variation of information.
+#' @references Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits.
+#' *The Annals of Statistics*, 49(1), 182--202. \doi{10.1214/20-AOS1952}
+#'
+#' Kleijn, B. J. K. and Zhao, Y. Y. (2019). Criteria for posterior consistency
+#' and convergence at a rate. *Electronic Journal of Statistics*, 13(2),
+#' 4709--4742. \doi{10.1214/19-EJS1633}
+#'
+#' Wade, S. and Ghahramani, Z. (2018). Bayesian cluster analysis: point
+#' estimation and credible balls. *Bayesian Analysis*, 13(2), 559--626.
+#' \doi{10.1214/17-BA1073}
 #' @examples
 #' fit <- fit_mixture(faithful$eruptions)
 #' fit
@@ -205,7 +214,7 @@ cluster_partition <- function(fit) {
   ))])
   borders <- points[-1] / 2 + points[-length(points)] / 2
   size <- diff(c(0, count_below(fit, borders), length(x)))
-  starts <- best_intervals((together(fit, points) - 0.5) * tcrossprod(size))
+  starts <- best_intervals(together(fit, points), size)
   stats::setNames(
     findInterval(fit$x, borders[starts[-1] - 1], left.open = TRUE) + 1L,
     names(fit$x)
@@ -228,18 +237,27 @@ together <- function(fit, points) {
     max(parts$draw)
 }
 
-#' The first point of each interval, such that the `gain` of the pairs within
-#' them is largest
+#' The first point of each interval, in the partition of least loss
+#' @param shared Numeric matrix from `together()`.
+#' @param size Numeric vector: the observations that each point stands for.
 #' @noRd
-best_intervals <- function(gain) {
-  n <- nrow(gain)
+best_intervals <- function(shared, size) {
+  n <- length(size)
+  mates <- cbind(0, t(apply(shared * size, 2, cumsum)))
+  loss <- function(first, last) {
+    own <- first:last
+    expected <- mates[own, last + 1] -
+      mates[own, first] +
+      1 -
+      shared[cbind(own, own)]
+    sum(size[own] * log(sum(size[own]) / expected^2))
+  }
   best <- 0
-  start <- within <- numeric(n)
+  start <- numeric(n)
   for (last in seq_len(n)) {
-    earlier <- seq_len(last - 1)
-    within[earlier] <- within[earlier] + rev(cumsum(rev(gain[earlier, last])))
-    start[last] <- which.max(best + within[seq_len(last)])
-    best <- c(best, best[start[last]] + within[start[last]])
+    total <- best + vapply(seq_len(last), loss, 0, last)
+    start[last] <- which.min(total)
+    best <- c(best, min(total))
   }
   starts <- start[n]
   while (starts[1] > 1) {

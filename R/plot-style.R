@@ -33,8 +33,10 @@ claim_title <- function(claim, noun) {
 #' @param defaults List of arguments of `plot.default()`, which `...` overrides.
 #' @noRd
 new_canvas <- function(defaults, ...) {
+  # Long tick labels would run into the axis title if they lay flat.
+  short <- max(nchar(format(pretty(defaults$ylim)))) <= 4
   settings <- c(
-    list(x = NA, type = "n", bty = "n", las = 1, fg = "grey60"),
+    list(x = NA, type = "n", bty = "n", las = as.integer(short), fg = "grey60"),
     defaults
   )
   given <- list(...)

@@ -47,8 +47,8 @@ numeric vector. It counts every component with a member, so it exceeds the
 number of groups that you would see.
 
 \code{cluster_partition()} gives each observation's cluster, as an integer
-vector. Of the partitions into intervals, it is the one that is expected to
-join or part the fewest pairs wrongly.
+vector. Of the partitions into intervals, it minimises the lower bound of
+Wade and Ghahramani (2018) on the expected variation of information.
 }
 \description{
 Estimates a density, and its clusters, without fixing their number.
@@ -97,4 +97,8 @@ Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits.
 Kleijn, B. J. K. and Zhao, Y. Y. (2019). Criteria for posterior consistency
 and convergence at a rate. \emph{Electronic Journal of Statistics}, 13(2),
 4709--4742. \doi{10.1214/19-EJS1633}
+
+Wade, S. and Ghahramani, Z. (2018). Bayesian cluster analysis: point
+estimation and credible balls. \emph{Bayesian Analysis}, 13(2), 559--626.
+\doi{10.1214/17-BA1073}
 }

@@ -15,8 +15,8 @@
 \item{newdata}{A numeric vector of values or, for quantiles, of
 probabilities.}
 
-\item{type}{A string: \code{"cdf"}, \code{"quantile"} or, for a Polya tree,
-\code{"density"}.}
+\item{type}{A string: \code{"cdf"}, \code{"quantile"} or, for a Polya tree or a
+mixture, \code{"density"}.}
 
 \item{...}{Must be empty.}
 
