@@ -94,19 +94,8 @@ audit_coverage <- function(
     truths = truths,
     gather = add_tallies
   )
-  failures <- Filter(is_failure, tallies)
+  failed <- failure_table(tallies)
   tallies <- Filter(Negate(is_failure), add_tallies(tallies))
-  if (length(tallies) == 0) {
-    abort(
-      "input",
-      "Every replicate failed. The first said: ",
-      failures[[1]]$message
-    )
-  }
-  failed <- data.frame(
-    replicate = vapply(failures, `[[`, 0, "replicate"),
-    message = vapply(failures, `[[`, "", "message")
-  )
   n_failed <- tabulate(which_truth(failed$replicate), length(truths))
   tables <- lapply(seq_along(truths), function(index) {
     own <- Find(function(tally) tally$truth == index, tallies)
@@ -125,7 +114,7 @@ audit_coverage <- function(
   }
   structure(
     table,
-    class = c("credconf_audit", "data.frame"),
+    class = c("credconf_audit", "credconf_table", "data.frame"),
     format = storage_format,
     level = level,
     n_replicates = n_replicates,

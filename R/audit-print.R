@@ -1,23 +1,8 @@
 # How an audit is shown.
 
-#' A part of an audit is a plain data frame
-#' @export
-#' @noRd
-`[.credconf_audit` <- function(x, ...) {
-  part <- NextMethod()
-  if (is.data.frame(part)) {
-    attributes(part) <- c(
-      attributes(part)[c("names", "row.names")],
-      class = "data.frame"
-    )
-  }
-  part
-}
-
 #' @export
 print.credconf_audit <- function(x, n = 20, ...) {
   failures <- attr(x, "failures")
-  causes <- utils::head(sort(table(failures$message), decreasing = TRUE), 3)
   writeLines(format_fields(
     "coverage audit",
     c(
@@ -26,23 +11,10 @@ print.credconf_audit <- function(x, n = 20, ...) {
         " for each truth, at level ",
         format_level(attr(x, "level"))
       ),
-      Failed = if (nrow(failures) > 0) {
-        paste0(
-          format_count(nrow(failures)),
-          ", counted as misses. ",
-          paste0("[", causes, "] ", names(causes), collapse = " ")
-        )
-      }
+      failure_field(failures, "misses")
     )
   ))
-  shown <- x[
-    seq_len(min(nrow(x), check_number(n, "n", 1, Inf, whole = TRUE))),
-    names(x) != "n_failed" | nrow(failures) > 0
-  ]
-  print(shown, digits = 3, row.names = FALSE)
-  if (nrow(shown) < nrow(x)) {
-    writeLines(paste("... and", count_of(nrow(x) - nrow(shown), "more row")))
-  }
+  print_rows(x[names(x) != "n_failed" | nrow(failures) > 0], n)
   invisible(x)
 }
 
@@ -79,7 +51,7 @@ plot.credconf_audit <- function(x, ...) {
     draw_labels(layout)
   }
   graphics::abline(h = attr(x, "level"), lty = 2, col = "grey40")
-  colours <- c(Confidence = "#D9822B", Credible = "#2F73AD")
+  colours <- c(Confidence = line_colours[2], Credible = line_colours[1])
   for (i in 1:2) {
     rows <- x[x$set == tolower(names(colours)[i]), ]
     rows <- rows[order(rows$coverage), ]

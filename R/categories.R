@@ -99,10 +99,11 @@ check_lookalikes <- function(labels) {
   }
 }
 
+#' @param arg String: the argument that gave the `categories`.
 #' @return List of `counts`, their `labels` (or `NULL`), `n_missing`, and
 #'   whether the categories were `declared`, as far as that can be told.
 #' @noRd
-as_counts <- function(x, categories) {
+as_counts <- function(x, categories, arg = "categories") {
   x <- if (is.array(x) && sum(dim(x) > 1) > 1 && is.numeric(x)) {
     table_cells(x)
   } else {
@@ -112,9 +113,9 @@ as_counts <- function(x, categories) {
     categories <- as_labels(categories, "categories")
   }
   data <- if (is.numeric(x)) {
-    given_counts(x, categories)
+    given_counts(x, categories, arg)
   } else {
-    count_observations(x, categories)
+    count_observations(x, categories, arg)
   }
   if (length(data$counts) == 0) {
     abort("input", "`x` must have at least one category.")
@@ -148,7 +149,7 @@ check_counts <- function(x, arg) {
   ifelse(abs(x - round(x)) <= 4 * .Machine$double.eps * x, round(x), x)
 }
 
-given_counts <- function(x, categories) {
+given_counts <- function(x, categories, arg) {
   x <- as_numbers(x, "x")
   counts <- check_counts(unname(x), "x")
   labels <- if (!is.null(names(x))) {
@@ -164,7 +165,7 @@ given_counts <- function(x, categories) {
   if (!is.null(categories) && !is.null(labels)) {
     counts <- replace(
       numeric(length(categories)),
-      match_labels(labels, categories, "categories"),
+      match_labels(labels, categories, arg),
       counts
     )
   } else if (!is.null(categories) && length(categories) != length(x)) {
@@ -186,7 +187,7 @@ given_counts <- function(x, categories) {
   )
 }
 
-count_observations <- function(x, categories) {
+count_observations <- function(x, categories, arg) {
   if (!is.character(x) && !is.factor(x) && !is.logical(x)) {
     abort_argument(x, "x", "counts, or observations as a factor or text")
   }
@@ -194,7 +195,7 @@ count_observations <- function(x, categories) {
   values <- label_text(coded$values)
   tally <- tabulate(coded$codes, length(values))
   labels <- if (is.null(categories)) found_labels(x, values) else categories
-  position <- match_labels(values[tally > 0], labels, "categories")
+  position <- match_labels(values[tally > 0], labels, arg)
   totals <- rowsum(
     tally[tally > 0][!is.na(position)],
     position[!is.na(position)]

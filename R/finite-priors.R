@@ -1,6 +1,7 @@
-#' Net priors, and Freedman's priors
+#' Priors on finitely many distributions
 #'
-#' Candidates and their weights together, for [fit_finite()].
+#' Candidates and their weights together, for [fit_finite()] and for the theory
+#' that starts at [best_test()]. `finite_prior()` takes them as given.
 #'
 #' `net_prior()` follows Remark 3.6 of Kleijn and Zhao (2019). For each radius
 #' it picks distributions of `model` until all the others lie within that
@@ -11,14 +12,17 @@
 #' outcome. However close those are to the truth, they all die once every
 #' outcome has been seen, and the posterior is sure of `wrong` from then on.
 #'
+#' @param candidates A numeric matrix with a row for each distribution. The
+#'   theory also takes a list of densities, as for [divergence()].
 #' @param model A numeric matrix with a row for each distribution of a model, on
 #'   a grid as fine as you like, and columns named by outcome.
 #' @param radii A numeric vector of positive numbers.
-#' @param weights A numeric vector of positive weights, one for each radius.
+#' @param weights A numeric vector with a weight for each candidate, where `NULL`
+#'   means equal ones. For `net_prior()`, a positive weight for each radius.
 #' @param wrong A numeric vector of positive probabilities, named by outcome.
 #' @param decoys A numeric vector or matrix of distributions on the same
 #'   outcomes.
-#' @return A list of class `credconf_candidates`, with the matrix `candidates`
+#' @return A list of class `credconf_candidates`, with the `candidates`
 #'   and the numeric vector `prior`.
 #' @inherit fit_finite references
 #' @examples
@@ -30,10 +34,21 @@
 #' prior <- freedman_prior(wrong = c(a = 0.1, b = 0.1, c = 0.8), decoys = truth)
 #' confint(fit_finite(c(a = 600, b = 391, c = 9), prior))
 #' @export
+finite_prior <- function(candidates, weights = NULL) {
+  as_finite_prior(candidates, weights, c("candidates", "weights"))
+}
+
+#' @rdname finite_prior
+#' @export
 net_prior <- function(model, radii = 2^-(1:5), weights = 2^-seq_along(radii)) {
   model <- as_candidates(model, "model")
   radii <- unname(as_numbers(radii, "radii"))
-  weights <- as_point(unname(weights), seq_along(radii), "weights")
+  weights <- as_point(
+    unname(weights),
+    seq_along(radii),
+    "weights",
+    noun = "radius"
+  )
   check_elements(radii, !(radii > 0) | is.na(radii), "radii", "positive")
   check_elements(weights, !(weights > 0 & weights < Inf), "weights", "positive")
   # Taking the farthest point each time makes every start of the list a net.
@@ -56,7 +71,7 @@ net_prior <- function(model, radii = 2^-(1:5), weights = 2^-seq_along(radii)) {
   )
 }
 
-#' @rdname net_prior
+#' @rdname finite_prior
 #' @export
 freedman_prior <- function(
   wrong,
@@ -93,6 +108,46 @@ freedman_prior <- function(
   )
 }
 
+#' @param candidates What the user gave: distributions, or a finite prior.
+#' @param weights What the user gave as their weights, or `NULL`.
+#' @param args Character vector: the names of those two arguments.
+#' @noRd
+as_finite_prior <- function(
+  candidates,
+  weights = NULL,
+  args = c("candidates", "prior")
+) {
+  if (inherits(candidates, "credconf_candidates")) {
+    if (is.null(weights)) {
+      return(candidates)
+    }
+    candidates <- candidates$candidates
+  }
+  candidates <- as_laws(candidates, args[1])
+  labels <- law_names(candidates)
+  weights <- if (is.null(weights)) {
+    rep(1, length(labels))
+  } else {
+    as_point(weights, labels, args[2], noun = "candidate")
+  }
+  check_elements(
+    weights,
+    weights < 0 | weights == Inf | all(weights == 0),
+    args[2],
+    "non-negative, finite and not all 0"
+  )
+  new_candidates(candidates, weights / max(weights))
+}
+
+#' The positions that names, positions, flags or a function of a row pick
+#' @noRd
+select_candidates <- function(subset, candidates, arg) {
+  if (is.function(subset) && is.matrix(candidates)) {
+    subset <- apply(candidates, 1, subset)
+  }
+  unique(select_rows(subset, law_names(candidates), arg))
+}
+
 new_candidates <- function(candidates, weight) {
   new_prior(
     "candidates",
@@ -105,9 +160,15 @@ new_candidates <- function(candidates, weight) {
 #' @export
 format.credconf_candidates <- function(x, ...) {
   paste(
-    "A prior on",
-    count_of(nrow(x$candidates), "distribution"),
-    "over",
-    count_of(ncol(x$candidates), "outcome")
+    "weights on",
+    if (is.matrix(x$candidates)) {
+      paste(
+        count_of(nrow(x$candidates), "distribution"),
+        "over",
+        count_of(ncol(x$candidates), "outcome")
+      )
+    } else {
+      count_of(length(x$candidates), "density", "densities")
+    }
   )
 }

@@ -29,8 +29,8 @@
 #' @param x Observations: a factor, text, or numbers that name outcomes. Or
 #'   counts: a table or a named numeric vector.
 #' @param candidates A numeric matrix with a row for each distribution, and
-#'   columns named by outcome. Or the result of [net_prior()] or
-#'   [freedman_prior()].
+#'   columns named by outcome. Or the result of [finite_prior()] or one of its
+#'   neighbours.
 #' @param prior A numeric vector of the candidates' prior weights, matched by
 #'   name if it has names. `NULL` means equal weights, or those that
 #'   `candidates` brings.
@@ -55,28 +55,23 @@
 #' plot(fit)
 #' @export
 fit_finite <- function(x, candidates, prior = NULL) {
-  if (
-    inherits(prior, "credconf_candidates") ||
-      inherits(candidates, "credconf_candidates")
-  ) {
-    bundle <- if (inherits(prior, "credconf_candidates")) prior else candidates
-    candidates <- bundle$candidates
-    prior <- if (is.numeric(prior)) prior else bundle$prior
-  }
-  candidates <- as_candidates(candidates, "candidates")
-  weight <- if (is.null(prior)) {
-    rep(1, nrow(candidates))
-  } else {
-    as_point(prior, rownames(candidates), "prior")
-  }
-  check_elements(
-    weight,
-    weight < 0 | weight == Inf | all(weight == 0),
-    "prior",
-    "non-negative, finite and not all 0"
+  prior <- as_finite_prior(
+    if (inherits(prior, "credconf_candidates")) prior else candidates,
+    if (!inherits(prior, "credconf_candidates")) prior
   )
-  data <- as_counts(as_outcomes(x, colnames(candidates)), colnames(candidates))
-  log_prior <- log(weight) - log_sum_exp(log(weight))
+  candidates <- prior$candidates
+  if (!is.matrix(candidates)) {
+    abort(
+      "input",
+      "`candidates` must be probabilities of outcomes, not densities."
+    )
+  }
+  data <- as_counts(
+    as_outcomes(x, colnames(candidates)),
+    colnames(candidates),
+    "colnames(candidates)"
+  )
+  log_prior <- log(prior$prior)
   log_joint <- log_prior + log_likelihood(data$counts, t(candidates))
   log_predictive <- log_sum_exp(log_joint)
   if (log_predictive == -Inf) {
@@ -94,37 +89,6 @@ fit_finite <- function(x, candidates, prior = NULL) {
     log_prior = log_prior,
     log_posterior = log_joint - log_predictive,
     log_predictive = log_predictive
-  )
-}
-
-as_candidates <- function(candidates, arg) {
-  candidates <- if (is.data.frame(candidates)) {
-    as.matrix(candidates)
-  } else if (is.matrix(candidates)) {
-    candidates
-  } else {
-    rbind(as_vector(candidates, arg))
-  }
-  if (!is.numeric(candidates) || length(candidates) == 0) {
-    abort_argument(
-      candidates,
-      arg,
-      "a numeric matrix with a row for each distribution"
-    )
-  }
-  check_elements(candidates, is.na(candidates), arg, "known")
-  check_probabilities(t(candidates), arg, ncol(candidates))
-  outcomes <- as_labels(
-    fill_names(colnames(candidates), ncol(candidates)),
-    paste0("colnames(", arg, ")")
-  )
-  matrix(
-    candidates / rowSums(candidates),
-    nrow(candidates),
-    dimnames = list(
-      fill_names(rownames(candidates), nrow(candidates)),
-      outcomes
-    )
   )
 }
 
@@ -279,11 +243,7 @@ draw_posterior.credconf_finite <- function(fit, n_draws, seed, log) {
 #' @export
 test_null.credconf_finite <- function(fit, null, ...) {
   check_dots_empty(...)
-  chosen <- unique(select_rows(
-    if (is.function(null)) apply(fit$candidates, 1, null) else null,
-    rownames(fit$candidates),
-    "null"
-  ))
+  chosen <- select_candidates(null, fit$candidates, "null")
   odds <- function(log_mass) {
     log_sum_exp(c(-Inf, log_mass[chosen])) -
       log_sum_exp(c(-Inf, log_mass[-chosen]))

@@ -100,7 +100,7 @@ fit_mixture <- function(
     unit = base$sd,
     seed = summary_seed
   )
-  z <- (fit$sorted - fit$location) / fit$unit
+  z <- standardised(fit, fit$sorted)
   attempt <- function(thin) {
     sample_mixture(z, prior, c(each, ceiling(each / 4) * thin, thin), fit$seed)
   }
@@ -228,7 +228,7 @@ together <- function(fit, points) {
   parts <- summary_components(fit, 200)
   density <- outer(
     seq_along(parts$draw),
-    (points - fit$location) / fit$unit,
+    standardised(fit, points),
     function(i, z) {
       parts$weight[i] * stats::dnorm(z, parts$mean[i], parts$sd[i]) + 1e-300
     }

@@ -34,7 +34,7 @@
 #' `method = "theorem"` follows Theorem 4.12, in total variation, and prints
 #' each constant. The neighbourhood of \eqn{\theta}{theta} is the set of
 #' \eqn{p \ge (1 - \delta) \theta}{p >= (1 - delta) theta}.
-#' `vignette("multinomial")` goes through the steps.
+#' `vignette("credible-to-confidence")` goes through the steps.
 #'
 #' [bayes_test()] weighs given probabilities against the prior.
 #'

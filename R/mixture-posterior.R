@@ -250,7 +250,7 @@ abort_density <- function() {
   abort(
     "unproved",
     "No sample rules out a narrow spike, so a density has no confidence set.",
-    hint = "Use the credible verbs, or the band for the distribution function: `confidence_set(fit)`."
+    hint = "Use the credible verbs, or `confidence_set(fit)` for the distribution function."
   )
 }
 

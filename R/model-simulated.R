@@ -167,7 +167,7 @@ calibration <- function(fit, alpha, measure) {
     ,
     drop = FALSE
   ]
-  results <- run_replicates(
+  all_replicates(
     nrow(truths),
     "Calibrating",
     function(i, fit) {
@@ -182,16 +182,6 @@ calibration <- function(fit, alpha, measure) {
     },
     fit = fit
   )
-  failed <- Filter(is_failure, results)
-  if (length(failed) > 0) {
-    abort(
-      "numerical",
-      count_of(length(failed), "refit"),
-      " failed while calibrating. The first said: ",
-      failed[[1]]$message
-    )
-  }
-  do.call(cbind, results)
 }
 
 calibrated_limits <- function(quantity, rows, alpha) {

@@ -75,7 +75,7 @@ draw_density <- function(fit, level, ...) {
   if (banded) {
     draw_ribbon(x, limits, density)
   } else {
-    graphics::lines(x, density, col = "#2F73AD", lwd = 2)
+    graphics::lines(x, density, col = line_colours[1], lwd = 2)
   }
 }
 

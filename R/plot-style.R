@@ -1,5 +1,7 @@
 # The look that all plots share.
 
+line_colours <- c("#2F73AD", "#D9822B", "#3A9679", "#8E5BA6", "grey35")
+
 #' The colours of a set's parts, from the outside in, named for the legend
 #' @noRd
 claim_layers <- function(claim) {
@@ -34,7 +36,8 @@ claim_title <- function(claim, noun) {
 #' @noRd
 new_canvas <- function(defaults, ...) {
   # Long tick labels would run into the axis title if they lay flat.
-  short <- max(nchar(format(pretty(defaults$ylim)))) <= 4
+  short <- !isTRUE(grepl("y", defaults$log)) &&
+    max(nchar(format(pretty(defaults$ylim)))) <= 4
   settings <- c(
     list(x = NA, type = "n", bty = "n", las = as.integer(short), fg = "grey60"),
     defaults
@@ -51,9 +54,14 @@ new_canvas <- function(defaults, ...) {
 
 #' One row, between the title and the plot, so that it hides no data
 #' @param layers From `claim_layers()`.
-#' @param points,shapes Character and numeric vectors: any further symbols.
+#' @param points,shapes,colours Vectors: the names and looks of further symbols.
 #' @noRd
-draw_legend <- function(layers, points = NULL, shapes = NULL) {
+draw_legend <- function(
+  layers,
+  points = NULL,
+  shapes = NULL,
+  colours = "black"
+) {
   labels <- c(rev(names(layers)), points)
   widths <- graphics::strwidth(paste0(labels, "  "), cex = 0.85)
   graphics::legend(
@@ -61,7 +69,7 @@ draw_legend <- function(layers, points = NULL, shapes = NULL) {
     graphics::grconvertY(1, "npc"),
     labels,
     pch = c(rep(15, length(layers)), shapes),
-    col = c(rev(layers), rep("black", length(points))),
+    col = c(rev(layers), rep_len(colours, length(points))),
     pt.cex = rep(c(1.8, 0.9), c(length(layers), length(points))),
     text.width = if (getRversion() >= "4.2") widths else max(widths),
     xjust = 0.5,

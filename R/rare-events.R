@@ -36,6 +36,16 @@ add_estimates <- function(estimates) {
   )
 }
 
+#' Log weights, shrunk until their effective size is at least a `share` of all
+#' @noRd
+flattened <- function(log_weight, share) {
+  log_weight <- log_weight - max(log_weight)
+  while (effective_size(log_weight) < share * length(log_weight)) {
+    log_weight <- 0.7 * log_weight
+  }
+  log_weight
+}
+
 #' Move a proposal towards a function, until a pilot's standard error is `good`
 #'
 #' The weights are flattened until a tenth of the points count.
@@ -49,10 +59,7 @@ tune_proposal <- function(log_f, proposal, good) {
     if (!any(positive) || log_mean(log_weight)$se < good) {
       break
     }
-    log_weight <- log_weight[positive] - max(log_weight)
-    while (effective_size(log_weight) < length(log_weight) / 10) {
-      log_weight <- 0.7 * log_weight
-    }
+    log_weight <- flattened(log_weight[positive], 0.1)
     proposal <- refit_proposal(
       proposal,
       points[, positive, drop = FALSE],

@@ -139,7 +139,7 @@ core_region.credconf_curve <- function(fit, credible, ...) {
   if (is.null(fit$sigma)) {
     abort(
       "unproved",
-      "A rough curve looks like noise, so a confidence set needs the true `sigma`, not an estimate.",
+      "A rough curve looks like noise, so a confidence set needs the true `sigma`.",
       hint = "Give it in `fit_regression(sigma = )`, or use `credible_set()`."
     )
   }

@@ -93,6 +93,62 @@ worker_needs <- function(objects) {
 
 is_failure <- function(result) inherits(result, "credconf_failure")
 
+#' @param results List from `run_replicates()`.
+#' @return Data frame of the `replicate` and `message` of each failure. It stops
+#'   if nothing else is left.
+#' @noRd
+failure_table <- function(results) {
+  failures <- Filter(is_failure, results)
+  if (length(failures) == length(results)) {
+    abort(
+      "input",
+      "Every replicate failed. The first said: ",
+      failures[[1]]$message
+    )
+  }
+  data.frame(
+    replicate = vapply(failures, `[[`, 0, "replicate"),
+    message = vapply(failures, `[[`, "", "message")
+  )
+}
+
+#' @param counted_as String.
+#' @return Named character vector for `format_fields()`, or `NULL`.
+#' @noRd
+failure_field <- function(failures, counted_as) {
+  causes <- utils::head(sort(table(failures$message), decreasing = TRUE), 3)
+  if (nrow(failures) > 0) {
+    c(
+      Failed = paste0(
+        format_count(nrow(failures)),
+        ", counted as ",
+        counted_as,
+        ". ",
+        paste0("[", causes, "] ", names(causes), collapse = " ")
+      )
+    )
+  }
+}
+
+#' `run_replicates()` where none may fail
+#' @return Numeric matrix with a column for each replicate.
+#' @noRd
+all_replicates <- function(n, task, replicate, ...) {
+  results <- run_replicates(n, task, replicate, ...)
+  failed <- Filter(is_failure, results)
+  if (length(failed) > 0) {
+    abort(
+      "numerical",
+      count_of(length(failed), "replicate"),
+      " failed while ",
+      tolower(task),
+      ". The first said: ",
+      failed[[1]]$message
+    )
+  }
+  do.call(cbind, results)
+}
+
 #' @return A function to call after each of `n` chunks.
 #' @noRd
 chunk_progress <- function(n, task, in_parallel, frame = parent.frame()) {

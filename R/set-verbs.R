@@ -204,9 +204,17 @@ check_set <- function(set) {
 
 #' One number for each of the parameters called `labels`
 #' @param needed Logical vector: where `NA` is refused.
+#' @param noun String: what the labels name.
 #' @inheritParams align_names
 #' @noRd
-as_point <- function(x, labels, arg, needed = TRUE, strict = FALSE) {
+as_point <- function(
+  x,
+  labels,
+  arg,
+  needed = TRUE,
+  strict = FALSE,
+  noun = "parameter"
+) {
   if (
     is.matrix(x) &&
       nrow(x) > 1 &&
@@ -226,7 +234,9 @@ as_point <- function(x, labels, arg, needed = TRUE, strict = FALSE) {
       arg,
       "` must have ",
       count_of(length(labels), "value"),
-      ", one for each parameter, not ",
+      ", one for each ",
+      noun,
+      ", not ",
       format_count(length(x)),
       "."
     )

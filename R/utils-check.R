@@ -30,11 +30,7 @@ check_number <- function(x, arg, min, max, whole = FALSE) {
       arg,
       paste(
         if (whole) "one whole number" else "one number",
-        if (max < Inf) {
-          paste("from", min, "to", max)
-        } else {
-          paste("of at least", min)
-        }
+        format_bounds(min, max)
       )
     )
   }

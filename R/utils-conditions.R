@@ -49,6 +49,8 @@ describe <- function(x) {
     "NULL"
   } else if (is.function(x)) {
     "a function"
+  } else if (inherits(x, "formula")) {
+    paste0("`", deparse1(x), "`")
   } else if (!is.atomic(x) || is.object(x)) {
     paste("an object of class", class(x)[1])
   } else if (length(x) != 1) {

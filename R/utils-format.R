@@ -111,3 +111,11 @@ format_left_out <- function(counts) {
 format_range <- function(x) {
   paste(unique(format_number(c(min(x), max(x)))), collapse = " to ")
 }
+
+format_bounds <- function(least, most) {
+  if (most < Inf) {
+    paste("from", least, "to", most)
+  } else {
+    paste("of at least", least)
+  }
+}

@@ -99,7 +99,7 @@ align_names <- function(x, labels, arg, strict = FALSE) {
     given,
     !given %in% labels | duplicated(given),
     paste0("names(", arg, ")"),
-    "the names of the parameters, each once",
+    paste0("names such as ", quoted(labels[1]), ", each once"),
     hint = paste0("To match by position, use `unname(", arg, ")`.")
   )
   unname(x[match(labels, given)])
@@ -156,7 +156,7 @@ select_by_name <- function(parm, labels, arg = "parm") {
     parm,
     !parm %in% labels,
     arg,
-    paste0("among the fit's names, such as ", quoted(labels[1]))
+    paste0("among the names, such as ", quoted(labels[1]))
   )
   chosen <- labels[labels %in% parm]
   check_elements(

@@ -52,3 +52,25 @@ by_distinct_pairs <- function(a, b, compute) {
 #' `sort()` for a double vector, on threads
 #' @noRd
 sort_numbers <- function(x) .Call(C_sort, x, core_context("Sorting"))
+
+row_max <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]
+
+#' `log_sum_exp()` of each row of a numeric matrix
+#' @noRd
+row_log_sums <- function(x) {
+  largest <- pmax(row_max(x), -1e300)
+  largest + log(.rowSums(exp(x - largest), nrow(x), ncol(x)))
+}
+
+#' The sums of src/core/pairs.h
+#' @param terms List of its `weight`, `a`, `b` and `power`.
+#' @param kind String.
+#' @noRd
+pair_sums <- function(terms, kind) {
+  .Call(
+    C_pair_sums,
+    terms,
+    match(kind, c("difference", "power", "log_sum")) - 1,
+    core_context("Summing")
+  )
+}

@@ -14,8 +14,8 @@ candidate_weights(fit)
 counts: a table or a named numeric vector.}
 
 \item{candidates}{A numeric matrix with a row for each distribution, and
-columns named by outcome. Or the result of \code{\link[=net_prior]{net_prior()}} or
-\code{\link[=freedman_prior]{freedman_prior()}}.}
+columns named by outcome. Or the result of \code{\link[=finite_prior]{finite_prior()}} or one of its
+neighbours.}
 
 \item{prior}{A numeric vector of the candidates' prior weights, matched by
 name if it has names. \code{NULL} means equal weights, or those that

@@ -67,7 +67,7 @@ however you decided to stop. It also holds at least \code{level} of the posterio
 \code{method = "theorem"} follows Theorem 4.12, in total variation, and prints
 each constant. The neighbourhood of \eqn{\theta}{theta} is the set of
 \eqn{p \ge (1 - \delta) \theta}{p >= (1 - delta) theta}.
-\code{vignette("multinomial")} goes through the steps.
+\code{vignette("credible-to-confidence")} goes through the steps.
 
 \code{\link[=bayes_test]{bayes_test()}} weighs given probabilities against the prior.
 }

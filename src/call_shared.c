@@ -1,6 +1,7 @@
 #include "bridge.h"
 #include "calls.h"
 #include "core/encode.h"
+#include "core/pairs.h"
 #include "core/simd/kernels.h"
 #include "core/sort.h"
 #include "core/triangle.h"
@@ -85,6 +86,28 @@ SEXP call_triangle(SEXP x, SEXP y, SEXP context) {
   SEXP result = PROTECT(new_matrix(p + 1, p + 1));
   cc_triangle(&runner, tall, REAL(result),
               new_zeros(cc_triangle_workspace(tall) * sizeof(double)));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP call_pair_sums(SEXP terms, SEXP kind, SEXP context) {
+  cc_runner runner = read_runner(context);
+  SEXP a = read_field(terms, "a");
+  SEXP b = read_field(terms, "b");
+  cc_pairs pairs = {.kind = (cc_pair_kind)read_within(kind, 0, CC_LOG_SUM),
+                    .power = read_within(read_field(terms, "power"), 1, 1e6),
+                    .n_rows = (size_t)Rf_nrows(a),
+                    .n_a = (size_t)Rf_ncols(a),
+                    .n_b = (size_t)Rf_ncols(b)};
+  pairs.weight =
+      read_doubles(read_field(terms, "weight"), pairs.n_rows * pairs.n_a);
+  pairs.a = read_doubles(a, pairs.n_rows * pairs.n_a);
+  pairs.b = read_doubles(b, pairs.n_rows * pairs.n_b);
+  SEXP result = PROTECT(new_matrix(pairs.n_a, pairs.n_b));
+  pairs.result = REAL(result);
+  cc_for_each(&runner, cc_pair_tasks(&pairs),
+              (double)(CC_TILE_A * CC_TILE_B) * ((double)pairs.n_rows + 8),
+              runner.kernels->sum_pairs, &pairs);
   UNPROTECT(1);
   return result;
 }

@@ -8,6 +8,7 @@
 SEXP call_hull(SEXP first, SEXP second);
 SEXP call_encode(SEXP x);
 SEXP call_triangle(SEXP x, SEXP y, SEXP context);
+SEXP call_pair_sums(SEXP terms, SEXP kind, SEXP context);
 SEXP call_lanes(SEXP context);
 SEXP call_sort(SEXP x, SEXP context);
 

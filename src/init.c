@@ -11,6 +11,7 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(hull, 2),
     ROUTINE(encode, 1),
     ROUTINE(triangle, 3),
+    ROUTINE(pair_sums, 3),
     ROUTINE(lanes, 1),
     ROUTINE(sort, 2),
     ROUTINE(beta_quantile, 5),

@@ -21,6 +21,7 @@ struct cc_kernels {
   int lanes;
   void (*slide)(cc_window, int, cc_window, cc_window);
   cc_sum_fn log_lines;
+  cc_task_fn sum_pairs;
   void (*normalise)(double *, double *, size_t, size_t, int);
   double (*cell_sum)(cc_summary, const double *, size_t);
   void (*fold_block)(double *, double *, size_t);
