@@ -15,7 +15,7 @@
 #'   truths: a list of them, or a data frame with a row for each.
 #' @param simulate A function of a truth that gives data.
 #' @param fit A function of the data that gives a fit.
-#' @param n_replicates A whole number, for each truth.
+#' @param n_replicates A whole number of at most 1e7, for each truth.
 #' @param ... Arguments of [confint()][confint.credconf_fit], such as `level`
 #'   and `method`; or, with `joint`, of [confidence_set()].
 #' @param joint `TRUE` or `FALSE`: should sets be audited, in place of

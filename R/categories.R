@@ -74,9 +74,78 @@ found_labels <- function(x, text) {
     return(c("FALSE", "TRUE"))
   }
   known <- unique(text[!is.na(text) & nzchar(text)])
+  if (is.character(x)) {
+    check_read_as_text(known, "x", length(known) > length(x) / 2)
+  }
   labels <- if (is.factor(x)) known else sort_labels(known)
   check_lookalikes(labels)
   labels
+}
+
+#' Refuse text that a file most likely meant as numbers, or as missing
+#' @param values Character vector: the distinct values that are not missing.
+#' @param whole Flag: whether whole numbers among other text are suspect,
+#'   as fractions always are.
+#' @noRd
+check_read_as_text <- function(values, arg, whole) {
+  matches <- function(pattern) {
+    grepl(paste0("^ *(", pattern, ") *$"), values, perl = TRUE, useBytes = TRUE)
+  }
+  remedy <- "If these are the categories, make a `factor()` of them."
+  marker <- values[matches("#?[Nn]/[Aa]|NA|NULL|#[A-Z/0]+!")]
+  if (length(marker) > 0) {
+    abort(
+      "input",
+      "`",
+      arg,
+      "` holds ",
+      quoted(marker[1]),
+      ", which looks like a missing value.",
+      hint = c("List it in `na.strings` as you read the file.", remedy)
+    )
+  }
+  digits <- if (whole) {
+    "[0-9][0-9., ]*"
+  } else {
+    "[0-9][0-9., ]*[.,][0-9]+|[0-9][.,][0-9]+"
+  }
+  if (
+    length(values) > 1 &&
+      mean(matches(paste0("[-+$]*(", digits, ")%?"))) > 0.5 &&
+      anyNA(suppressWarnings(as.numeric(values)))
+  ) {
+    abort_text(values, arg, remedy, "looks like numbers that were read as text")
+  }
+}
+
+#' Refuse counts that include their own total
+#' @param x Numeric vector or array.
+#' @noRd
+check_no_total <- function(x, arg) {
+  margins <- if (is.array(x)) dimnames(x) else list(names(x))
+  for (i in seq_along(margins)) {
+    total <- utils::tail(
+      grep(
+        "^ *(grand )?(totals?|sum|all) *$",
+        margins[[i]],
+        TRUE,
+        useBytes = TRUE
+      ),
+      1
+    )
+    sums <- if (length(total) > 0) (if (is.array(x)) marginSums(x, i) else x)
+    if (length(sums) > 1 && isTRUE(all.equal(2 * sums[[total]], sum(sums)))) {
+      abort(
+        "input",
+        "`",
+        arg,
+        "` holds its own total, as ",
+        quoted(margins[[i]][total]),
+        ".",
+        hint = "Leave it out."
+      )
+    }
+  }
 }
 
 #' Warn of names that are probably one name, typed in two ways
@@ -105,6 +174,7 @@ check_lookalikes <- function(labels) {
 #' @noRd
 as_counts <- function(x, categories, arg = "categories") {
   x <- if (is.array(x) && sum(dim(x) > 1) > 1 && is.numeric(x)) {
+    check_no_total(x, "x")
     table_cells(x)
   } else {
     as_vector(x, "x")
@@ -151,6 +221,7 @@ check_counts <- function(x, arg) {
 
 given_counts <- function(x, categories, arg) {
   x <- as_numbers(x, "x")
+  check_no_total(x, "x")
   counts <- check_counts(unname(x), "x")
   labels <- if (!is.null(names(x))) {
     fill_names(ifelse(is.na(names(x)), "<NA>", names(x)), length(x))

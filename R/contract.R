@@ -140,7 +140,12 @@ coef.credconf_fit <- function(object, of = NULL, at = NULL, ...) {
 
 #' @export
 refusal.credconf_fit <- function(fit, method) {
-  if (method != "exact") "only the exact method is built for it"
+  switch(
+    method,
+    anytime = "only a fixed sample size is proved for it",
+    theorem = "the constants of Theorem 4.12 are not computed for this model",
+    calibrated = "the exact enlargement needs no simulation"
+  )
 }
 
 #' @export

@@ -37,6 +37,20 @@
 #' Warnings have the class `credconf_warning`. A refused call changes nothing,
 #' not even the state of the random number generator.
 #'
+#' @section Limits:
+#' | What | At most |
+#' |---|---|
+#' | Observations, estimates or states in a series | 1e8 |
+#' | The sum of the counts | 1e12 |
+#' | Values in one result, if R can get the memory | 1e9 |
+#' | States of a chain | 3,000 |
+#' | The same, for the stationary law; [choquet_prior()]; a test with `epsilon` | 200; 20; 12 |
+#' | Coefficients of a regression | 2,000 |
+#' | Parameters of a [bayes_model()] | 100 |
+#' | Level of a simulated method | 0.999 |
+#' | Cells for a Dirichlet [prior_mass()] | 1,000 |
+#' | Candidates for [covering_number()] | 5,000 |
+#'
 #' @section Saving results:
 #' Fits, intervals, sets and tests are plain R data with a format number, apart
 #' from any functions that you supplied. What

@@ -187,12 +187,7 @@ nobs.credconf_distribution <- function(object, ...) length(object$sorted)
 
 #' @export
 refusal.credconf_distribution <- function(fit, method) {
-  switch(
-    method,
-    anytime = "only a bounded mean has it",
-    theorem = "the constants of Theorem 4.12 are not computed for this model",
-    calibrated = "the exact enlargement needs no simulation"
-  )
+  if (method == "anytime") "only a bounded mean has it" else NextMethod()
 }
 
 #' @export

@@ -55,10 +55,11 @@
 #' plot(fit)
 #' @export
 fit_finite <- function(x, candidates, prior = NULL) {
-  prior <- as_finite_prior(
-    if (inherits(prior, "credconf_candidates")) prior else candidates,
-    if (!inherits(prior, "credconf_candidates")) prior
-  )
+  prior <- if (inherits(prior, "credconf_candidates")) {
+    prior
+  } else {
+    as_finite_prior(candidates, prior)
+  }
   candidates <- prior$candidates
   if (!is.matrix(candidates)) {
     abort(
@@ -129,8 +130,9 @@ candidate_weights <- function(fit) {
 #' The least value with at most `tail` of the weight above it
 #' @noRd
 weighted_upper <- function(value, weight, tail) {
-  order <- order(value, decreasing = TRUE)
-  value[order][min(length(value), 1 + sum(cumsum(weight[order]) <= tail))]
+  order <- which(weight > 1e-20 * tail)
+  order <- order[order(value[order], decreasing = TRUE)]
+  value[order][min(length(order), 1 + sum(cumsum(weight[order]) <= tail))]
 }
 
 #' @export

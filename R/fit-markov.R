@@ -91,6 +91,9 @@ fit_markov <- function(
   absorbing = NULL,
   impossible = NULL
 ) {
+  if (!missing(x) && is.null(x) && is.null(counts)) {
+    abort_argument(x, "x", "states", "Is the name of the column right?")
+  }
   if (missing(x) || is.null(x) || is.table(x)) {
     if (!missing(x) && is.null(counts)) {
       counts <- x
@@ -185,11 +188,7 @@ family_size.credconf_markov <- function(fit) {
 
 #' @export
 refusal.credconf_markov <- function(fit, method) {
-  switch(
-    method,
-    theorem = "the constants of Theorem 4.12 are not computed for this model",
-    calibrated = "the exact enlargement needs no simulation"
-  )
+  if (method != "anytime") NextMethod()
 }
 
 #' The Beta posteriors of some cells

@@ -146,7 +146,7 @@ sample_mixture <- function(z, prior, schedule, seed) {
   probes <- z[ceiling(c(0.1, 0.5, 0.9) * length(z))]
   run$watched <- cbind(
     run$n_clusters,
-    mix(run$components, stats::dnorm, probes)
+    mix(run$components, "density", probes)
   )
   run
 }

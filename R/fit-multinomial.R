@@ -53,7 +53,8 @@
 #' @param x Counts, as a numeric vector or a table of any number of ways,
 #'   summing to at most 1e12. Or observations, as a factor or a character or
 #'   logical vector, in which `NA` and `""` are missing. A data frame with one
-#'   column of either also works.
+#'   column of either also works. Text that looks like numbers or like a missing
+#'   value, and counts that hold their own total, are refused.
 #' @param prior The Dirichlet shapes: one number, or a numeric vector with one
 #'   for each category, matched by name if it has names. Each is from 1e-300 to
 #'   1e12, or 0 to make a category impossible. `NULL` means \eqn{1 / K}.
@@ -147,7 +148,7 @@ family_size.credconf_multinomial <- function(fit) sum(fit$prior > 0)
 
 #' @export
 refusal.credconf_multinomial <- function(fit, method) {
-  if (method == "calibrated") "the exact enlargement needs no simulation"
+  if (method == "calibrated") NextMethod()
 }
 
 #' @export

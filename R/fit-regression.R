@@ -33,8 +33,8 @@
 #' unbiased risk estimate, as in [fit_sparse_means()], and keeps the smallest
 #' ball.
 #'
-#' @param formula A formula, as for [lm()]. Rows with missing values are counted
-#'   and left out.
+#' @param formula A formula, as for [lm()]. Rows with missing values, or with
+#'   empty text, are counted and left out.
 #' @param data A data frame, or `NULL` for the formula's environment.
 #' @param prior From `g_prior()` or `series_prior()`.
 #' @param sigma A positive number: the known standard deviation of the errors.
@@ -164,6 +164,9 @@ regression_frame <- function(formula, data) {
     )
   }
   leave_out <- function(frame) {
+    for (name in names(frame)[-1][vapply(frame[-1], is.character, NA)]) {
+      frame[[name]] <- as_text_predictor(frame[[name]], name)
+    }
     if (anyNA(frame)) stats::na.omit(frame) else frame
   }
   frame <- as_input_error(stats::model.frame(
@@ -188,6 +191,16 @@ regression_frame <- function(formula, data) {
     }
   }
   structure(frame, n_missing = length(attr(frame, "na.action")))
+}
+
+#' A blank cell is missing, and numbers read as text are no categories
+#' @noRd
+as_text_predictor <- function(text, name) {
+  values <- unique(text)
+  known <- setdiff(values, c("", NA))
+  check_read_as_text(known, name, whole = TRUE)
+  check_lookalikes(known)
+  if ("" %in% values) replace(text, text == "", NA) else text
 }
 
 #' Give an error of R's modelling functions our class

@@ -90,8 +90,8 @@ glance.credconf_fit <- function(x, ...) {
 as_draws.credconf_fit <- function(x, n_draws = 1000, ...) {
   draws <- sample_posterior(x, n_draws)
   labels <- colnames(draws)
-  unnamed <- labels == seq_along(labels)
-  labels[unnamed] <- paste0("theta[", labels[unnamed], "]")
+  unnamed <- which(labels == fill_names(NULL, length(labels)))
+  labels[unnamed] <- sprintf("theta[%d]", unnamed)
   colnames(draws) <- make.unique(labels)
   posterior::as_draws_matrix(draws)
 }

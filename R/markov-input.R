@@ -304,6 +304,7 @@ bin_states <- function(values, breaks, states) {
 #' @noRd
 given_transitions <- function(counts, states) {
   counts <- as_square(counts, "counts")
+  check_no_total(counts, "counts")
   named <- unique(c(rownames(counts), colnames(counts)))
   labels <- as_labels(
     if (!is.null(states)) {

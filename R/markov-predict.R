@@ -75,16 +75,10 @@ predict.credconf_markov <- function(object, steps = 1, from = NULL, ...) {
   )
   if (nrow(ahead) > 1) {
     matrices <- summary_matrices(object)
-    rows <- lapply(seq_len(k), function(i) {
-      matrices[, (i - 1) * k + seq_len(k), drop = FALSE]
-    })
-    law <- rows[[start]]
+    law <- matrices[, (start - 1) * k + seq_len(k), drop = FALSE]
+    context <- core_context("Predicting")
     for (step in 2:nrow(ahead)) {
-      law <- Reduce(
-        function(total, i) total + law[, i] * rows[[i]],
-        seq_len(k),
-        0
-      )
+      law <- .Call(C_step_laws, matrices, law, context)
       ahead[step, ] <- colMeans(law)
     }
   }

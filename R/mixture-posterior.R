@@ -3,19 +3,20 @@
 # `parts` holds the `weight`, `mean` and `sd` of components on the standardised
 # scale, and the `draw`, from 1, that each belongs to.
 
-#' @param f `dnorm()` or `pnorm()`.
-#' @param z Numeric vector.
-#' @return Numeric matrix with a row for each draw and a column for each of `z`.
+#' @param what String: "density" or "cdf".
+#' @param z Numeric vector of points, or a matrix with a row of them for each draw.
+#' @return Numeric matrix with a row for each draw and a column for each point.
 #' @noRd
-mix <- function(parts, f, z) {
-  n_draws <- parts$draw[length(parts$draw)]
-  matrix(
-    vapply(
-      z,
-      function(at) by_draw(parts, f(at, parts$mean, parts$sd)),
-      numeric(n_draws)
-    ),
-    n_draws
+mix <- function(parts, what, z) {
+  sizes <- as.double(tabulate(parts$draw))
+  check_cells(length(sizes), NCOL(rbind(z)), "draws")
+  .Call(
+    C_mixture_values,
+    parts,
+    sizes,
+    z,
+    what == "cdf",
+    core_context("Mixing")
   )
 }
 
@@ -49,6 +50,15 @@ summary_components <- function(fit, n = 1000) {
   )
 }
 
+#' The posterior mean, as one large mixture
+#' @noRd
+mean_components <- function(fit) {
+  parts <- summary_components(fit)
+  parts$weight <- parts$weight / sum(parts$weight)
+  parts$draw[] <- 1L
+  parts
+}
+
 picked_components <- function(fit, n_draws, seed) {
   components_of(
     fit,
@@ -59,28 +69,22 @@ picked_components <- function(fit, n_draws, seed) {
 standardised <- function(fit, x) (x - fit$location) / fit$unit
 
 density_draws <- function(fit, parts, at) {
-  mix(parts, stats::dnorm, standardised(fit, at)) / fit$unit
+  mix(parts, "density", standardised(fit, at)) / fit$unit
 }
 
 #' @export
 mean_cdf.credconf_mixture <- function(fit, at) {
-  pmin(
-    colMeans(mix(summary_components(fit), stats::pnorm, standardised(fit, at))),
-    1
-  )
+  pmin(c(mix(mean_components(fit), "cdf", standardised(fit, at))), 1)
 }
 
 #' @export
 mean_density.credconf_mixture <- function(fit, at) {
-  colMeans(density_draws(fit, summary_components(fit), at))
+  c(density_draws(fit, mean_components(fit), at))
 }
 
 #' @export
 mean_quantile.credconf_mixture <- function(fit, p) {
-  parts <- summary_components(fit)
-  parts$weight <- parts$weight / sum(parts$weight)
-  parts$draw[] <- 1L
-  c(mixture_quantiles(fit, parts, p))
+  c(mixture_quantiles(fit, mean_components(fit), p))
 }
 
 #' Newton's method within a shrinking bracket, for all draws at once
@@ -104,20 +108,14 @@ mixture_quantiles <- function(fit, parts, p) {
         n_draws
       )
       for (step in 1:100) {
-        excess <- by_draw(
-          parts,
-          stats::pnorm(z[parts$draw], parts$mean, parts$sd)
-        ) -
-          level
+        excess <- c(mix(parts, "cdf", cbind(z))) - level
         open <- abs(excess) > 1e-10 * min(level, 1 - level) + 1e-15
         if (!any(open)) {
           break
         }
         lower[excess < 0] <- z[excess < 0]
         upper[excess > 0] <- z[excess > 0]
-        newton <- z -
-          excess /
-            by_draw(parts, stats::dnorm(z[parts$draw], parts$mean, parts$sd))
+        newton <- z - excess / c(mix(parts, "density", cbind(z)))
         z[open] <- ifelse(
           newton > lower & newton < upper,
           newton,
@@ -141,7 +139,7 @@ draw_cdf.credconf_mixture <- function(fit, at, n_draws, seed) {
   pmin(
     mix(
       picked_components(fit, n_draws, seed),
-      stats::pnorm,
+      "cdf",
       standardised(fit, at)
     ),
     1
@@ -192,7 +190,7 @@ credible_band.credconf_mixture <- function(fit, claim) {
   grid <- mixture_grid(fit, 300)
   draws <- t(mix(
     summary_components(fit),
-    stats::pnorm,
+    "cdf",
     standardised(fit, grid)
   ))
   center <- pmin(rowMeans(draws), 1)

@@ -115,12 +115,12 @@ series_priors <- function(fit) {
 
 #' @export
 credible_region.credconf_curve <- function(fit, claim, metric) {
-  claim$draws <- summary_draws(1 - claim$level, length(fit$shrinkage))
+  # The many terms that are shrunk to almost nothing stand at their mean.
+  large <- fit$shrinkage > 1e-3
+  claim$draws <- summary_draws(1 - claim$level, 30 * sum(large))
+  squares <- t_draws(claim$draws, sum(large), fit$df, fit$seed)^2
   distances <- fit$noise *
-    sqrt(
-      t_draws(claim$draws, length(fit$shrinkage), fit$df, fit$seed)^2 %*%
-        fit$shrinkage
-    )
+    sqrt(squares %*% fit$shrinkage[large] + sum(fit$shrinkage[!large]))
   new_ball(
     predict(fit),
     upper_draw(distances, 1 - claim$level),

@@ -67,9 +67,21 @@ derived_quantity.credconf_regression <- function(fit, of, at) {
   offset <- stats::model.offset(frame)
   linear_values(
     fit,
-    row.names(frame),
-    function(rows) design[rows, , drop = FALSE],
+    fill_names(frame_labels(frame), nrow(frame)),
+    function(rows) {
+      if (is_all(rows, nrow(design))) design else design[rows, , drop = FALSE]
+    },
     if (is.null(offset)) numeric(nrow(frame)) else offset
+  )
+}
+
+#' @export
+coef.credconf_regression <- function(object, of = NULL, at = NULL, ...) {
+  check_dots_empty(...)
+  values <- select_quantity(object, of, at, "object")
+  stats::setNames(
+    c(values$basis(seq_along(values$labels)) %*% object$center) + values$offset,
+    values$labels
   )
 }
 

@@ -82,7 +82,10 @@ worker_needs <- function(objects) {
     ) {
       seen <- c(seen, f)
       found <- future::getGlobalsAndPackages(f, environment(f), globals = TRUE)
-      global <- intersect(names(found$globals), names(globalenv()))
+      global <- as.character(intersect(
+        names(found$globals),
+        names(globalenv())
+      ))
       needs$globals[global] <- mget(global, globalenv())
       needs$packages <- union(needs$packages, found$packages)
       waiting <- c(waiting, functions_in(found$globals))

@@ -1,11 +1,11 @@
 #' Draw from the posterior
 #'
-#' The draws are independent and exact. [set.seed()] fixes them, whatever the
-#' number of threads.
+#' The draws are independent and exact, unless the fit rests on a sampler: they then
+#' come from that sampler. [set.seed()] fixes them, whatever the number of threads.
 #'
 #' @inheritParams credible_interval
 #' @param n_draws A whole number. The result may hold at most 1e9 values, which
-#'   take 8 GB.
+#'   take 8 GB. It is refused at once if R cannot get the memory.
 #' @param log `TRUE` or `FALSE`: should Dirichlet probabilities come as
 #'   logarithms? Those stay finite where the probabilities underflow.
 #' @return A numeric matrix with a row for each draw, and columns named as

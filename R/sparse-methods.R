@@ -42,8 +42,8 @@ refusal.credconf_sparse_means <- function(fit, method) {
   switch(
     method,
     anytime = "each mean is observed once, so there is no stopping time",
-    theorem = "the constants of Theorem 4.12 are not computed for this model",
-    calibrated = "the posterior has an atom at 0, and calibrating it covers far too rarely"
+    calibrated = "the posterior has an atom at 0, and calibrating it covers far too rarely",
+    NextMethod()
   )
 }
 

@@ -117,7 +117,7 @@ remote_contiguity <- function(
     c(`Lower decile` = "lower", Median = "median", `Upper decile` = "upper"),
     list(
       xlab = "Sample size",
-      ylab = "Log ratio of the local law to the truth",
+      ylab = "Log ratio, local law to truth",
       log = if (max(n) > 30 * min(n)) "x" else ""
     ),
     rate$coef

@@ -13,8 +13,8 @@
 #'   function of the sample size that gives one.
 #' @param simulate A function of that vector and a sample size that gives data.
 #' @param fit A function of the data that gives a fit.
-#' @param n A numeric vector of sample sizes.
-#' @param n_replicates A whole number, for each of `n`.
+#' @param n A numeric vector of sample sizes, each at most 1e9.
+#' @param n_replicates A whole number of at most 1e5, for each of `n`.
 #' @param level A number strictly between 0 and 1.
 #' @param metric `"euclidean"`, `"maximum"`, `"hellinger"`, `"total_variation"`,
 #'   or a function of a draw and the truth that gives their distance.

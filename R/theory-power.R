@@ -22,7 +22,7 @@
 #' @param truth One distribution, as for [divergence()].
 #' @param near,far One or several distributions, likewise.
 #' @param order A numeric vector of numbers from 0 to 1, or `NULL` for the best.
-#' @param n A numeric vector of sample sizes.
+#' @param n A numeric vector of sample sizes, each at most 1e9.
 #' @return A [table][print.credconf_table].
 #'   * `testing_power()` has `order` and `power`. Its `coef()` gives the weights
 #'     of the hardest mixture of `far`, at the order of least power.

@@ -138,20 +138,32 @@ check_dots_empty <- function(...) {
 #' @noRd
 check_cells <- function(count, n_parameters, noun) {
   limit <- 1e9
+  request <- function() {
+    paste(format_count(count), noun, "for", count_of(n_parameters, "parameter"))
+  }
   if (as.double(count) * n_parameters > limit) {
     abort(
       "limit",
-      format_count(count),
-      " ",
-      noun,
-      " for ",
-      count_of(n_parameters, "parameter"),
+      request(),
       " would pass the limit of 1e9 values in one result.",
       hint = paste(
         "Ask for at most",
         format_count(limit %/% n_parameters),
         "at a time."
       )
+    )
+  }
+  bytes <- 8 * as.double(count) * n_parameters
+  if (
+    bytes > 1e7 &&
+      (bytes > mem.maxVSize() * 2^20 || !.Call(C_can_allocate, bytes))
+  ) {
+    abort(
+      "limit",
+      request(),
+      " would take ",
+      format_number(bytes / 1e9),
+      " GB, which is more memory than R can get."
     )
   }
 }

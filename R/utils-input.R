@@ -49,8 +49,9 @@ as_numbers <- function(x, arg) {
 }
 
 #' Refuse numbers that were read as text, pointing at the likely culprit
+#' @param remedy,fault Strings, for an argument that may also be text.
 #' @noRd
-abort_text <- function(x, arg) {
+abort_text <- function(x, arg, remedy = NULL, fault = NULL) {
   text <- as.character(x)
   unreadable <- is.na(suppressWarnings(as.numeric(text))) & !is.na(text)
   position <- which.max(unreadable + (unreadable & nzchar(text)))
@@ -58,19 +59,32 @@ abort_text <- function(x, arg) {
     "input",
     "`",
     arg,
-    "` must be numeric, not ",
-    if (is.factor(x)) "a factor" else "text",
+    "` ",
+    c(
+      fault,
+      paste("must be numeric, not", if (is.factor(x)) "a factor" else "text")
+    )[1],
     if (length(x) > 0) {
-      paste0("; element ", position, " is ", quoted(text[position]))
+      paste0(
+        "; ",
+        if (is.null(fault)) paste("element", position) else "one",
+        " is ",
+        quoted(text[position])
+      )
     },
     ".",
-    hint = if (!any(unreadable)) {
-      paste0("Convert it with `as.numeric(as.character(", arg, "))`.")
-    } else if (grepl("^[-+ ]*[0-9]*,[0-9]", text[position], useBytes = TRUE)) {
-      "If the comma is a decimal mark, read the file with `dec = \",\"`."
-    } else {
-      "If that marks a missing value, list it in `na.strings` as you read the file."
-    }
+    hint = c(
+      if (!any(unreadable)) {
+        paste0("Convert it with `as.numeric(as.character(", arg, "))`.")
+      } else if (
+        grepl("^[-+ ]*[0-9]*,[0-9]", text[position], useBytes = TRUE)
+      ) {
+        "If the comma is a decimal mark, read the file with `dec = \",\"`. If not, remove it."
+      } else {
+        "If that marks a missing value, list it in `na.strings` as you read the file."
+      },
+      remedy
+    )
   )
 }
 
@@ -171,7 +185,8 @@ select_by_name <- function(parm, labels, arg = "parm") {
 
 #' `x[rows]`, without a copy when that is all of `x`
 #' @noRd
-take <- function(x, rows) {
-  whole <- length(rows) == length(x) && !is.unsorted(rows, strictly = TRUE)
-  if (whole) x else x[rows]
+take <- function(x, rows) if (is_all(rows, length(x))) x else x[rows]
+
+is_all <- function(rows, n) {
+  length(rows) == n && !is.unsorted(rows, strictly = TRUE)
 }

@@ -1,4 +1,4 @@
-# Multinomial and distribution fits against their peers, then every verb.
+# Multinomial and distribution fits against their peers.
 
 source("bench/harness.R")
 install_missing(c("gtools", "qqconf"))
@@ -35,6 +35,7 @@ for (case in names(shapes)) {
 }
 
 counts <- skewed_counts(1e4, 225)
+# MultinomialCI is in CRAN's archive only, so it is timed if you have installed it.
 if (requireNamespace("MultinomialCI", quietly = TRUE)) {
   compare(
     "Fit and simultaneous intervals, K = 225, n = 1e4",
@@ -111,35 +112,3 @@ for (n in c(10, 100, 1e3, 1e4, 1e4 + 1, 1e5)) {
     if (n <= 1e4) "1.05" else "1.10"
   )
 }
-
-time_verbs(
-  fit_multinomial,
-  alist(
-    `K = 3, n = 100` = list(c(20, 35, 45)),
-    `K = 50, n = 1e9` = list(skewed_counts(1e9, 50)),
-    `K = 26, 1e6 letters` = list(
-      sample(letters, 1e6, TRUE),
-      categories = letters
-    ),
-    `K = 1e5, n = 1e7` = list(skewed_counts(1e7, 1e5))
-  ),
-  Entropy = confint(fit, of = "entropy"),
-  Test = bayes_test(fit, rep(1, length(fit$counts)) / length(fit$counts))
-)
-time_verbs(
-  fit_distribution,
-  alist(
-    `n = 100` = list(rbeta(100, 2, 5), support = 0:1),
-    `n = 1e6` = list(rbeta(1e6, 2, 5), support = 0:1),
-    `n = 1e6, heavy ties` = list(
-      rpois(1e6, 3),
-      dirichlet_process(2.5),
-      c(0, 50)
-    ),
-    `n = 100, tree` = list(rbeta(100, 2, 5), polya_tree(), 0:1),
-    `n = 1e6, tree` = list(rbeta(1e6, 2, 5), polya_tree(), 0:1)
-  ),
-  Mean = confint(fit, of = "mean"),
-  Test = bayes_test(fit, "beta", 2, 5),
-  `Two samples` = bayes_test(fit, fit)
-)

@@ -7,15 +7,19 @@ library(credconf)
 options(cli.progress_show_after = Inf)
 pdf(NULL)
 
-# The median time of a call, over 15 runs or as many as start within `budget`
+elapsed <- function(call, frame) {
+  start <- Sys.time()
+  eval(call, frame)
+  as.double(Sys.time() - start, units = "secs")
+}
+
+# The median time of a call, over 15 runs or as many as start within five
 # seconds.
-seconds <- function(call, frame = globalenv(), budget = 5) {
+seconds <- function(call, frame = globalenv()) {
   times <- numeric()
-  while (length(times) < 15 && sum(times) < budget) {
+  while (length(times) < 15 && sum(times) < 5) {
     gc()
-    start <- Sys.time()
-    eval(call, frame)
-    times <- c(times, as.double(Sys.time() - start, units = "secs"))
+    times <- c(times, elapsed(call, frame))
   }
   median(times)
 }
@@ -121,30 +125,4 @@ compare <- function(job, ours, against, theirs, faster = NULL, within = NULL) {
     ),
     paste0(figure(c(faster, within)), "x", if (!met) ", **missed**")
   )
-}
-
-shared_verbs <- alist(
-  Fit = do.call(fitter, arguments),
-  Print = format(fit),
-  Summary = summary(fit),
-  Plot = plot(fit),
-  Intervals = confint(fit),
-  Set = confidence_set(fit),
-  Tidy = tidy(fit),
-  Draws = sample_posterior(fit, min(1000, 1e7 %/% length(coef(fit))))
-)
-
-# Times the verbs that all models share, and those in `...`, on each of `cases`:
-# calls that give the arguments of `fitter`.
-time_verbs <- function(fitter, cases, ...) {
-  verbs <- c(
-    shared_verbs,
-    eval(substitute(alist(...)))
-  )
-  table_head("Milliseconds on 2 threads", names(verbs))
-  for (case in names(cases)) {
-    inputs <- list2env(list(arguments = eval(cases[[case]], globalenv())))
-    inputs$fit <- do.call(fitter, inputs$arguments)
-    table_row(case, milliseconds(vapply(verbs, seconds, 0, inputs, budget = 1)))
-  }
 }

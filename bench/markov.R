@@ -1,5 +1,4 @@
-# Markov chains against markovchain and against reading the data, then every
-# verb.
+# Markov chains against markovchain, and against reading the data.
 
 source("bench/harness.R")
 install_missing("markovchain")
@@ -112,18 +111,3 @@ for (case in names(tests)) {
     sprintf("%.0e", c(rarest, 100 / rarest * per_draw))
   )
 }
-
-time_verbs(
-  fit_markov,
-  alist(
-    `K = 3, n = 100` = list(random_path(random_chain(3), 100)),
-    `K = 3, n = 100, Choquet` = list(
-      random_path(random_chain(3), 100),
-      prior = choquet_prior()
-    ),
-    `K = 50, n = 1e6` = list(random_path(random_chain(50), 1e6)),
-    `K = 200, n = 1e5` = list(random_path(random_chain(200), 1e5))
-  ),
-  Stationary = confint(fit, of = "stationary"),
-  `Predict 10` = predict(fit, 10)
-)

@@ -128,35 +128,3 @@ compare(
   theirs(range(x)),
   within = 3
 )
-
-time_verbs(
-  fit_regression,
-  alist(
-    `Linear, 32 rows` = list(mpg ~ wt + factor(cyl), mtcars),
-    `Linear, 1e6 rows` = list(X1 ~ ., wide)
-  )
-)
-time_verbs(
-  fit_boundary,
-  alist(
-    `Unknown ends, n = 400` = list(randu$x),
-    `Unknown ends, n = 1e6` = list(x)
-  )
-)
-time_verbs(
-  fit_mixture,
-  alist(
-    `Mixture, n = 272` = list(faithful$eruptions),
-    `Mixture, n = 2,000` = list(three_groups(2000))
-  )
-)
-binomials <- t(sapply(ppoints(1e4), dbinom, x = 0:9, size = 9))
-time_verbs(
-  fit_finite,
-  alist(
-    `10,000 candidates` = list(
-      rmultinom(1, 1000, binomials[3000, ])[, 1],
-      binomials
-    )
-  )
-)

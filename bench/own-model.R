@@ -139,12 +139,3 @@ table_row(
   "1.7x"
 )
 future::plan(future::sequential)
-
-time_verbs(
-  fit_model,
-  alist(
-    `Normal, 2 parameters` = list(normal, y),
-    `Logistic, 5 parameters` = list(logistic, outcome)
-  ),
-  Test = bayes_test(fit, function(theta) theta[[2]] > 0.9)
-)

@@ -1,4 +1,4 @@
-# Sparse means against their peers, then every verb on other inputs.
+# Sparse means against their peers.
 
 source("bench/harness.R")
 install_missing(c("ashr", "EbayesThresh", "SequenceSpikeSlab"))
@@ -139,19 +139,3 @@ for (job in names(growing)) {
   })
   table_row(job, figure(8 + peak_bytes(setup, growing[[job]]) / 1e7))
 }
-
-cases <- alist(
-  `n = 100` = list(rnorm(100, rep(c(3, 0), c(5, 95)))),
-  `n = 6,033` = list(rnorm(6033, 0, 1.13)),
-  `n = 1e6, dense` = list(rnorm(1e6, 0, 3), se = 1),
-  `n = 1e6, dense, Cauchy` = list(
-    rnorm(1e6, 0, 3),
-    se = 1,
-    slab = slab_cauchy()
-  ),
-  `n = 1e6, unequal se, complexity` = local({
-    se <- exp(rnorm(1e6, 0, 2))
-    list(rnorm(1e6, 4 * rbinom(1e6, 1, 0.05), se), se, size_complexity())
-  })
-)
-time_verbs(fit_sparse_means, cases, Test = bayes_test(fit))

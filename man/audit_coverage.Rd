@@ -25,7 +25,7 @@ truths: a list of them, or a data frame with a row for each.}
 
 \item{fit}{A function of the data that gives a fit.}
 
-\item{n_replicates}{A whole number, for each truth.}
+\item{n_replicates}{A whole number of at most 1e7, for each truth.}
 
 \item{...}{Arguments of \link[=confint.credconf_fit]{confint()}, such as \code{level}
 and \code{method}; or, with \code{joint}, of \code{\link[=confidence_set]{confidence_set()}}.}

@@ -19,7 +19,7 @@ be a list of such sets, which is then the cover for Theorem 4.3; otherwise
 each candidate is a piece of the cover. \code{NULL} means all that are not
 \code{near}.}
 
-\item{n}{A numeric vector of sample sizes.}
+\item{n}{A numeric vector of sample sizes, each at most 1e9.}
 
 \item{truth}{One distribution, as for \code{\link[=divergence]{divergence()}}.}
 }

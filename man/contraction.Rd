@@ -24,9 +24,9 @@ function of the sample size that gives one.}
 
 \item{fit}{A function of the data that gives a fit.}
 
-\item{n}{A numeric vector of sample sizes.}
+\item{n}{A numeric vector of sample sizes, each at most 1e9.}
 
-\item{n_replicates}{A whole number, for each of \code{n}.}
+\item{n_replicates}{A whole number of at most 1e5, for each of \code{n}.}
 
 \item{level}{A number strictly between 0 and 1.}
 

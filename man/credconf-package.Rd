@@ -61,6 +61,22 @@ Warnings have the class \code{credconf_warning}. A refused call changes nothing,
 not even the state of the random number generator.
 }
 
+\section{Limits}{
+\tabular{ll}{
+   What \tab At most \cr
+   Observations, estimates or states in a series \tab 1e8 \cr
+   The sum of the counts \tab 1e12 \cr
+   Values in one result, if R can get the memory \tab 1e9 \cr
+   States of a chain \tab 3,000 \cr
+   The same, for the stationary law; \code{\link[=choquet_prior]{choquet_prior()}}; a test with \code{epsilon} \tab 200; 20; 12 \cr
+   Coefficients of a regression \tab 2,000 \cr
+   Parameters of a \code{\link[=bayes_model]{bayes_model()}} \tab 100 \cr
+   Level of a simulated method \tab 0.999 \cr
+   Cells for a Dirichlet \code{\link[=prior_mass]{prior_mass()}} \tab 1,000 \cr
+   Candidates for \code{\link[=covering_number]{covering_number()}} \tab 5,000 \cr
+}
+}
+
 \section{Saving results}{
 
 Fits, intervals, sets and tests are plain R data with a format number, apart

@@ -10,7 +10,8 @@ fit_multinomial(x, prior = NULL, categories = NULL)
 \item{x}{Counts, as a numeric vector or a table of any number of ways,
 summing to at most 1e12. Or observations, as a factor or a character or
 logical vector, in which \code{NA} and \code{""} are missing. A data frame with one
-column of either also works.}
+column of either also works. Text that looks like numbers or like a missing
+value, and counts that hold their own total, are refused.}
 
 \item{prior}{The Dirichlet shapes: one number, or a numeric vector with one
 for each category, matched by name if it has names. Each is from 1e-300 to

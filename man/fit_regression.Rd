@@ -13,8 +13,8 @@ g_prior(g = Inf)
 series_prior(smoothness = c(1, 2, 3), n_terms = 50)
 }
 \arguments{
-\item{formula}{A formula, as for \code{\link[=lm]{lm()}}. Rows with missing values are counted
-and left out.}
+\item{formula}{A formula, as for \code{\link[=lm]{lm()}}. Rows with missing values, or with
+empty text, are counted and left out.}
 
 \item{data}{A data frame, or \code{NULL} for the formula's environment.}
 

@@ -29,7 +29,7 @@ numeric vector of its parameters.}
 \item{radius}{A number, a numeric vector with one for each of \code{n}, or a
 vectorised function of \code{n}.}
 
-\item{n}{A numeric vector of sample sizes.}
+\item{n}{A numeric vector of sample sizes, each at most 1e9.}
 
 \item{type}{A character vector of types of \code{\link[=divergence]{divergence()}}, all of which must
 be within \code{radius}: \code{c("kl", "kl2")} gives (1.2) of Kleijn and Zhao (2019).
@@ -42,7 +42,7 @@ number.}
 \item{simulate}{For a \code{\link[=bayes_model]{bayes_model()}}, a function of \code{truth} and a sample size
 that gives data. Other priors draw independent observations from \code{truth}.}
 
-\item{n_replicates}{A whole number, for each of \code{n}.}
+\item{n_replicates}{A whole number of at most 1e5, for each of \code{n}.}
 }
 \value{
 A \link[=print.credconf_table]{table} with a row for each of \code{n}:

@@ -10,7 +10,7 @@ sample_posterior(fit, n_draws = 1000, of = NULL, at = NULL, log = FALSE)
 \item{fit}{A fit, as from \code{\link[=fit_sparse_means]{fit_sparse_means()}}.}
 
 \item{n_draws}{A whole number. The result may hold at most 1e9 values, which
-take 8 GB.}
+take 8 GB. It is refused at once if R cannot get the memory.}
 
 \item{of, at}{A string that names a derived quantity, such as \code{"entropy"} or
 \code{"cdf"}, and a numeric vector of points at which to take it. Each model's
@@ -24,8 +24,8 @@ A numeric matrix with a row for each draw, and columns named as
 \code{coef(fit)}. Parameters whose data were missing are \code{NA}.
 }
 \description{
-The draws are independent and exact. \code{\link[=set.seed]{set.seed()}} fixes them, whatever the
-number of threads.
+The draws are independent and exact, unless the fit rests on a sampler: they then
+come from that sampler. \code{\link[=set.seed]{set.seed()}} fixes them, whatever the number of threads.
 }
 \examples{
 fit <- fit_sparse_means(c(a = 0.3, b = -1.1, c = 2.4, d = 6))

@@ -16,7 +16,7 @@ minimax_test(near, far, n)
 
 \item{order}{A numeric vector of numbers from 0 to 1, or \code{NULL} for the best.}
 
-\item{n}{A numeric vector of sample sizes.}
+\item{n}{A numeric vector of sample sizes, each at most 1e9.}
 }
 \value{
 A \link[=print.credconf_table]{table}.

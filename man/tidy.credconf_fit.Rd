@@ -44,7 +44,7 @@ help page lists its own. For \code{\link[=fit_model]{fit_model()}}, \code{of} is
 \item{...}{For \code{tidy()}, must be empty. Otherwise ignored.}
 
 \item{n_draws}{A whole number. The result may hold at most 1e9 values, which
-take 8 GB.}
+take 8 GB. It is refused at once if R cannot get the memory.}
 }
 \value{
 \code{tidy()} gives a data frame with the columns

@@ -79,6 +79,18 @@ SEXP call_stationary_laws(SEXP matrices, SEXP possible, SEXP context) {
   return result;
 }
 
+SEXP call_step_laws(SEXP matrices, SEXP laws, SEXP context) {
+  cc_runner runner = read_runner(context);
+  const size_t n = (size_t)Rf_nrows(laws);
+  const size_t k = (size_t)Rf_ncols(laws);
+  SEXP result = PROTECT(new_matrix(n, k));
+  cc_step_laws(&runner,
+               &(cc_step_job){n, k, read_doubles(matrices, n * k * k),
+                              read_doubles(laws, n * k), REAL(result)});
+  UNPROTECT(1);
+  return result;
+}
+
 SEXP call_stationary_range(SEXP lower, SEXP upper, SEXP context) {
   cc_runner runner = read_runner(context);
   const size_t k = read_states(lower, INT16_MAX);

@@ -2,6 +2,7 @@
 #include "calls.h"
 #include "core/boundary.h"
 #include "core/mixture/mixture.h"
+#include "core/simd/kernels.h"
 
 #include <math.h>
 
@@ -45,6 +46,39 @@ SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP schedule, SEXP seed,
   sampler.components = REAL(SET_VECTOR_ELT(
       result, 1, new_matrix(3, sampler.capacity * CC_CHAINS * plan.n_draws)));
   cc_mixture_sample(&runner, &sampler, plan);
+  UNPROTECT(1);
+  return result;
+}
+
+/* `points` is a matrix if each mixture has its own. */
+SEXP call_mixture_values(SEXP parts, SEXP sizes, SEXP points, SEXP cumulative,
+                         SEXP context) {
+  cc_runner runner = read_runner(context);
+  const size_t n = (size_t)Rf_xlength(sizes);
+  const double *const size = read_doubles(sizes, n);
+  double *const end = new_workspace(n * sizeof(double));
+  size_t total = 0;
+  for (size_t i = 0; i < n; i++) {
+    total += (size_t)fmax(0, size[i]);
+    end[i] = (double)total;
+  }
+  const int shared = !Rf_isMatrix(points);
+  const size_t n_points =
+      (size_t)(shared ? Rf_xlength(points) : Rf_ncols(points));
+  SEXP result = PROTECT(new_matrix(n, n_points));
+  const cc_mixture_values job = {
+      read_doubles(read_field(parts, "weight"), total),
+      read_doubles(read_field(parts, "mean"), total),
+      read_doubles(read_field(parts, "sd"), total),
+      end,
+      read_doubles(points, shared ? n_points : n * n_points),
+      n,
+      n_points,
+      shared,
+      Rf_asLogical(cumulative),
+      REAL(result)};
+  cc_for_each(&runner, n * n_points, 40 + 5 * (double)total / (double)(n + 1),
+              runner.kernels->evaluate_mixtures, &job);
   UNPROTECT(1);
   return result;
 }

@@ -6,6 +6,8 @@
 #include "core/sort.h"
 #include "core/triangle.h"
 
+#include <stdlib.h>
+
 /* The smallest intervals that contain both. Each argument has the lower limits
  * in its first column and the upper in its second; NA in `first` is kept. */
 SEXP call_hull(SEXP first, SEXP second) {
@@ -19,6 +21,15 @@ SEXP call_hull(SEXP first, SEXP second) {
     hull[upper] = b[upper] > a[upper] ? b[upper] : a[upper];
   }
   return result;
+}
+
+/* The memory is never touched, so asking takes no time. */
+SEXP call_can_allocate(SEXP bytes) {
+  const double size = read_within(bytes, 1, INFINITY);
+  void *volatile memory = size < (double)SIZE_MAX ? malloc((size_t)size) : NULL;
+  const int granted = memory != NULL;
+  free(memory);
+  return Rf_ScalarLogical(granted);
 }
 
 SEXP call_lanes(SEXP context) {

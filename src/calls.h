@@ -9,6 +9,7 @@ SEXP call_hull(SEXP first, SEXP second);
 SEXP call_encode(SEXP x);
 SEXP call_triangle(SEXP x, SEXP y, SEXP context);
 SEXP call_pair_sums(SEXP terms, SEXP kind, SEXP context);
+SEXP call_can_allocate(SEXP bytes);
 SEXP call_lanes(SEXP context);
 SEXP call_sort(SEXP x, SEXP context);
 
@@ -29,6 +30,7 @@ SEXP call_count_transitions(SEXP codes, SEXP state_of, SEXP n_states,
                             SEXP sequence);
 SEXP call_walk(SEXP cumulative, SEXP start, SEXP length, SEXP seed);
 SEXP call_stationary_laws(SEXP matrices, SEXP possible, SEXP context);
+SEXP call_step_laws(SEXP matrices, SEXP laws, SEXP context);
 SEXP call_stationary_range(SEXP lower, SEXP upper, SEXP context);
 SEXP call_choquet_sample(SEXP fit, SEXP schedule, SEXP seed, SEXP context);
 SEXP call_escape_move(SEXP law, SEXP particles, SEXP keep, SEXP level,
@@ -42,6 +44,8 @@ SEXP call_smc(SEXP start, SEXP repeated, SEXP evaluate, SEXP moves, SEXP seed);
 /* call_samplers.c */
 SEXP call_boundary_sample(SEXP model, SEXP schedule, SEXP seed, SEXP context);
 SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP schedule, SEXP seed,
+                         SEXP context);
+SEXP call_mixture_values(SEXP parts, SEXP sizes, SEXP points, SEXP cumulative,
                          SEXP context);
 
 /* call_sparse.c */

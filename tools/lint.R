@@ -11,7 +11,11 @@ install_checkout()
 
 # Names that tests and benchmarks get from testthat and from their helpers.
 library(testthat)
-helpers <- c(Sys.glob("tests/testthat/helper-*.R"), "bench/harness.R")
+helpers <- c(
+  Sys.glob("tests/testthat/helper-*.R"),
+  "bench/harness.R",
+  "bench/cases.R"
+)
 defined <- sub(
   " <- .*",
   "",

@@ -36,12 +36,20 @@ install_missing <- function(packages) {
   }
 }
 
-# Installs this checkout, by default for this process alone.
+# Installs this checkout, by default for this process alone. It builds a copy,
+# so that several can run at once.
 install_checkout <- function(library = tempfile("library")) {
   use_library(library)
+  sources <- file.path(tempfile("sources"), "credconf")
+  dir.create(sources, recursive = TRUE)
+  file.copy(
+    c("DESCRIPTION", "LICENSE", "NAMESPACE", "R", "inst", "man", "src"),
+    sources,
+    recursive = TRUE
+  )
   log <- suppressWarnings(system2(
     file.path(R.home("bin"), "R"),
-    c("CMD", "INSTALL", "--preclean", "--clean", "-l", shQuote(library), "."),
+    c("CMD", "INSTALL", "--preclean", "-l", shQuote(c(library, sources))),
     stdout = TRUE,
     stderr = TRUE
   ))

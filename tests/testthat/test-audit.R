@@ -135,4 +135,28 @@ test_that("a cluster of workers gives the same audit, and reports progress", {
   })
   expect_identical(together, alone)
   expect_gt(updates, 50)
+
+  # Functions that use nothing from outside themselves
+  bare <- audit_coverage(
+    c(0.5, 0.5),
+    function(p) c(5, 5),
+    function(x) fit_multinomial(x),
+    4
+  )
+  expect_identical(bare$coverage, rep(1, 4))
+  radii <- function() {
+    withr::with_seed(
+      1,
+      contraction(
+        0:1,
+        function(truth, n) runif(n),
+        function(x) fit_boundary(x, 1),
+        c(10, 20),
+        4
+      )
+    )
+  }
+  in_parallel <- radii()
+  future::plan(future::sequential)
+  expect_identical(in_parallel, radii())
 })

@@ -1,6 +1,7 @@
 #include "stationary.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Stands in for a possible move whose probability has underflowed. */
 static const double LEAST = 1e-280;
@@ -156,4 +157,26 @@ static void bound_states(const void *data, cc_range tasks) {
 void cc_stationary_range(cc_runner *runner, const cc_box_job *job) {
   cc_for_each(runner, 2 * job->k, 200 * (double)(job->k * job->k), bound_states,
               job);
+}
+
+static void step_into(const void *data, cc_range states) {
+  const cc_step_job *const job = data;
+  const size_t n = job->n;
+  for (size_t to = states.first; to < states.end; to++) {
+    double *const next = memset(job->next + to * n, 0, n * sizeof(double));
+    for (size_t from = 0; from < job->k; from++) {
+      const double *const law = job->laws + from * n;
+      const double *const move = job->matrices + (from * job->k + to) * n;
+#ifdef _OPENMP
+#pragma omp simd
+#endif
+      for (size_t i = 0; i < n; i++) {
+        next[i] += law[i] * move[i];
+      }
+    }
+  }
+}
+
+void cc_step_laws(cc_runner *runner, const cc_step_job *job) {
+  cc_for_each(runner, job->k, (double)(job->n * job->k), step_into, job);
 }

@@ -1,4 +1,5 @@
-/* Stationary laws. Matrices go by row, and have `k` states. */
+/* Stationary laws, and the steps towards them. Matrices go by row, and have `k`
+ * states. */
 #ifndef CC_STATIONARY_H
 #define CC_STATIONARY_H
 
@@ -22,6 +23,16 @@ typedef struct {
 } cc_stationary_job;
 
 void cc_stationary_laws(cc_runner *runner, const cc_stationary_job *job);
+
+/* Moves each row of `laws` one step on by its own matrix, into `next`. All
+ * three are laid out as above. */
+typedef struct {
+  size_t n, k;
+  const double *matrices, *laws;
+  double *next;
+} cc_step_job;
+
+void cc_step_laws(cc_runner *runner, const cc_step_job *job);
 
 /* Bounds on each stationary probability of every transition matrix between
  * `lower` and `upper`.

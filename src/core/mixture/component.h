@@ -20,6 +20,16 @@ typedef struct {
   size_t n;
 } cc_values;
 
+/* The density or the distribution function of many mixtures, each at its row of
+ * `points`, or all at the same ones. Components `end[i - 1]` to `end[i]` - 1
+ * make up mixture i. Matrices go by column. */
+typedef struct {
+  const double *weight, *mean, *sd, *end, *points;
+  size_t n_mixtures, n_points;
+  int shared_points, cumulative;
+  double *values;
+} cc_mixture_values;
+
 /* Allocation takes this many values at a time. */
 enum { CC_ALLOCATION_CHUNK = 256 };
 

@@ -1,8 +1,9 @@
-/* The passes of the mixture sampler over the data. */
+/* The passes of the mixture sampler over the data, and its draws' values. */
 #ifndef CC_MIXTURE_LANES_H
 #define CC_MIXTURE_LANES_H
 
-#include "../simd/elementary.h"
+#include "../runner.h"
+#include "../simd/mills.h"
 #include "component.h"
 
 /* A floor far below any density that matters keeps every ratio finite. */
@@ -70,6 +71,37 @@ CC_KERNEL void cc_allocate(cc_values data, double *level,
       members[k].sum += cc_total(sum);
       members[k].squares += cc_total(squares);
     }
+  }
+}
+
+CC_INLINE double cc_mixture_at(const cc_mixture_values *job, cc_range own,
+                               double x) {
+  cc_real total = cc_all(0);
+  for (size_t k = own.first; k < own.end; k += CC_LANES) {
+    const cc_real sd = cc_load_some(job->sd + k, own.end - k, 1);
+    const cc_real z =
+        cc_clamp((x - cc_load_some(job->mean + k, own.end - k, 0)) / sd, 40);
+    const cc_real height = cc_exp(-z * z / 2) / CC_SQRT_2PI;
+    cc_real value = height / sd;
+    if (job->cumulative) {
+      const cc_real tail = height * cc_normal_tail(cc_abs(z)).mills;
+      value = cc_select(z < 0, tail, 1 - tail);
+    }
+    total += cc_load_some(job->weight + k, own.end - k, 0) * value;
+  }
+  return cc_total(total);
+}
+
+/* Fills some cells of a cc_mixture_values. */
+CC_KERNEL void cc_evaluate_mixtures(const void *data, cc_range cells) {
+  const cc_mixture_values *const job = data;
+  for (size_t cell = cells.first; cell < cells.end; cell++) {
+    const size_t i = cell % job->n_mixtures;
+    const cc_range own = {i > 0 ? (size_t)job->end[i - 1] : 0,
+                          (size_t)job->end[i], 0};
+    job->values[cell] = cc_mixture_at(
+        job, own,
+        job->points[job->shared_points ? cell / job->n_mixtures : cell]);
   }
 }
 

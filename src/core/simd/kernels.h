@@ -29,6 +29,7 @@ struct cc_kernels {
                            const double *, double *);
   void (*allocate)(cc_values, double *, const cc_component *, size_t,
                    cc_members *);
+  cc_task_fn evaluate_mixtures;
   cc_task_fn slab_moments;
   double (*cauchy_mass)(cc_cauchy_density, double, double);
   cc_sum_fn tilt_sums;

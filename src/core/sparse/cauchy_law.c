@@ -77,6 +77,12 @@ typedef struct {
   double edge, direction, outside, target;
 } panel_search;
 
+/* The density, relative to the normal factor's value at `reference`. */
+static double density_at(cc_cauchy_density f, double y, double reference) {
+  return exp((reference - y) * (reference + y - 2 * f.peak) / 2) /
+         ((y - f.pole) * (y - f.pole) + f.scale * f.scale);
+}
+
 /* On the log scale, where a normal tail is nearly straight. */
 static cc_tangent tail_gap(void *state, double distance) {
   const panel_search *const search = state;
@@ -84,9 +90,8 @@ static cc_tangent tail_gap(void *state, double distance) {
   const double y = search->edge + search->direction * distance;
   const double tail =
       search->outside + fabs(mass_between(search->law, search->edge, y));
-  const double density = exp(-(y - f.peak) * (y - f.peak) / 2) /
-                         ((y - f.pole) * (y - f.pole) + f.scale * f.scale);
-  return (cc_tangent){log(tail / search->target), density / tail};
+  return (cc_tangent){log(tail / search->target),
+                      density_at(f, y, f.peak) / tail};
 }
 
 double cc_cauchy_quantile(const cc_cauchy_law *law, cc_tails tails) {
@@ -107,4 +112,25 @@ double cc_cauchy_quantile(const cc_cauchy_law *law, cc_tails tails) {
   const double distance = cc_find_root(
       tail_gap, &search, (cc_root_search){0, width, start, 1e-7 * width});
   return law->origin + (search.edge + search.direction * distance);
+}
+
+/* Picks a panel by its mass, and then a point by rejection. */
+double cc_cauchy_draw(const cc_cauchy_law *law, cc_rng *rng) {
+  size_t panel = 0;
+  double left = cc_rng_uniform(rng) * law->total;
+  while (panel + 1 < law->n_panels && left > law->mass[panel]) {
+    left -= law->mass[panel++];
+  }
+  const cc_cauchy_density f = law->density;
+  const double from = law->edge[panel];
+  const double to = law->edge[panel + 1];
+  const double by_peak = fmax(from, fmin(f.peak, to));
+  const double by_pole = fmax(from, fmin(f.pole, to));
+  const double most = density_at(f, by_pole, by_pole);
+  for (;;) {
+    const double y = from + (to - from) * cc_rng_uniform(rng);
+    if (!(cc_rng_uniform(rng) * most > density_at(f, y, by_peak))) {
+      return law->origin + y;
+    }
+  }
 }

@@ -3,6 +3,7 @@
 #ifndef CC_CAUCHY_LAW_H
 #define CC_CAUCHY_LAW_H
 
+#include "../rng.h"
 #include "../runner.h"
 #include "../tails.h"
 #include "kernel_types.h"
@@ -22,5 +23,6 @@ void cc_cauchy_law_init(cc_cauchy_law *law, const cc_kernels *kernels, double z,
                         double scale);
 cc_tails cc_cauchy_tails(const cc_cauchy_law *law, double theta);
 double cc_cauchy_quantile(const cc_cauchy_law *law, cc_tails tails);
+double cc_cauchy_draw(const cc_cauchy_law *law, cc_rng *rng);
 
 #endif

@@ -136,8 +136,7 @@ static void fill_signals(const void *data, cc_range tiles) {
           cc_slab_law_init(&law, job->walk->runner->kernels, out->data, i);
           ready = 1;
         }
-        const double u = cc_rng_uniform(&rng);
-        column[row] = cc_slab_quantile(&law, (cc_tails){u, 1 - u});
+        column[row] = cc_slab_draw(&law, &rng);
       }
     }
   }

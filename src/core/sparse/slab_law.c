@@ -54,3 +54,11 @@ double cc_slab_quantile(const cc_slab_law *law, cc_tails tails) {
                       law->as.normal.sd * cc_normal_quantile(tails));
   }
 }
+
+double cc_slab_draw(const cc_slab_law *law, cc_rng *rng) {
+  if (law->family == CC_CAUCHY) {
+    return law->se * cc_cauchy_draw(&law->as.cauchy, rng);
+  }
+  const double u = cc_rng_uniform(rng);
+  return cc_slab_quantile(law, (cc_tails){u, 1 - u});
+}

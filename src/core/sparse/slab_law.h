@@ -32,5 +32,6 @@ cc_tails cc_slab_tails(const cc_slab_law *law, double theta);
 
 /* Both tails are at least 1e-25. */
 double cc_slab_quantile(const cc_slab_law *law, cc_tails tails);
+double cc_slab_draw(const cc_slab_law *law, cc_rng *rng);
 
 #endif
