@@ -1,7 +1,8 @@
 # Linear functions of a regression's coefficients: the coefficients themselves,
 # or the regression function at some points.
 
-#' @param basis Function from positions to a matrix with a row for each.
+#' @param basis Function from positions to a matrix with a row for each, or
+#'   `NULL` for the coefficients themselves.
 #' @param offset Numeric vector that is added to the values.
 #' @noRd
 linear_values <- function(
@@ -30,7 +31,7 @@ default_quantity.credconf_linear <- function(fit) {
   linear_values(
     fit,
     names(fit$center),
-    function(rows) diag(length(fit$center))[rows, , drop = FALSE],
+    NULL,
     observed = fit$least_squares$center
   )
 }
@@ -75,12 +76,24 @@ derived_quantity.credconf_regression <- function(fit, of, at) {
   )
 }
 
+#' Some of the values, for each column of `coefficients`
+#' @noRd
+values_at <- function(values, rows, coefficients) {
+  coefficients <- unname(as.matrix(coefficients))
+  if (is.null(values$basis)) {
+    coefficients[rows, , drop = FALSE]
+  } else {
+    unname(values$basis(rows) %*% coefficients)
+  }
+}
+
 #' @export
 coef.credconf_regression <- function(object, of = NULL, at = NULL, ...) {
   check_dots_empty(...)
   values <- select_quantity(object, of, at, "object")
   stats::setNames(
-    c(values$basis(seq_along(values$labels)) %*% object$center) + values$offset,
+    c(values_at(values, seq_along(values$labels), object$center)) +
+      values$offset,
     values$labels
   )
 }
@@ -89,10 +102,10 @@ coef.credconf_regression <- function(object, of = NULL, at = NULL, ...) {
 #' @param law List of `center` and `root`, for the coefficients.
 #' @noRd
 value_law <- function(values, rows, law) {
-  basis <- unname(values$basis(rows))
+  parts <- values_at(values, rows, cbind(law$center, law$root))
   list(
-    center = drop(basis %*% law$center) + values$offset[rows],
-    scale = sqrt(rowSums((basis %*% law$root)^2))
+    center = parts[, 1] + values$offset[rows],
+    scale = sqrt(rowSums(parts[, -1, drop = FALSE]^2))
   )
 }
 
@@ -160,15 +173,9 @@ t_draws <- function(n_draws, d, df, seed) {
 draw_posterior.credconf_linear_values <- function(fit, n_draws, seed, log) {
   refuse_log(log)
   law <- fit$fit
-  coefficients <- tcrossprod(
-    t_draws(n_draws, ncol(law$root), law$df, seed),
-    law$root
-  ) +
-    rep(law$center, each = n_draws)
-  tcrossprod(
-    cbind(coefficients, 1),
-    cbind(fit$basis(seq_along(fit$labels)), fit$offset)
-  )
+  coefficients <- law$center +
+    tcrossprod(law$root, t_draws(n_draws, ncol(law$root), law$df, seed))
+  t(values_at(fit, seq_along(fit$labels), coefficients) + fit$offset)
 }
 
 #' Predict from a regression

@@ -23,6 +23,7 @@
 #'     function of two named numeric vectors that gives their distance.
 #'   * Markov chains: `"total_variation"` or `"hellinger"`, in the farthest row.
 #'   * Distribution functions: `"supremum"`, which gives a band.
+#'   * Regression and boundaries have one distance each; see their help.
 #' @param ... For sparse means, `max_signals`: a whole number that is known,
 #'   without the data, to be at least the number of nonzero means.
 #' @return A list that prints its level and guarantee, and has a

@@ -76,6 +76,8 @@ abort_text <- function(x, arg, remedy = NULL, fault = NULL) {
     hint = c(
       if (!any(unreadable)) {
         paste0("Convert it with `as.numeric(as.character(", arg, "))`.")
+      } else if (grepl("[;\t]", text[position], useBytes = TRUE)) {
+        "If the file's columns are parted by semicolons or tabs, read it with that `sep`."
       } else if (
         grepl("^[-+ ]*[0-9]*,[0-9]", text[position], useBytes = TRUE)
       ) {

@@ -6,7 +6,7 @@
 \alias{credconf-package}
 \title{credconf: Bayesian Credible Sets Enlarged into Proved Confidence Sets}
 \description{
-Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. The models are sparse normal means under spike-and-slab priors, counts and Markov chains under Dirichlet priors, distributions under Dirichlet processes and Polya trees, normal mixtures, regression, support boundaries and finite priors. Any other likelihood can be given as an R function, and any coverage can be audited by simulation.
+Computes Bayesian posteriors, and enlarges their credible intervals and sets into confidence intervals and sets whose coverage is proved at the sample size in hand, for every value of the parameter and however wrong the prior. The enlargement follows Kleijn (2021) \doi{10.1214/20-AOS1952}. The models are sparse normal means under spike-and-slab priors, counts and Markov chains under Dirichlet priors, distributions under Dirichlet processes and Polya trees, normal mixtures, regression, support boundaries and finite priors. Any other likelihood can be given as an R function, and any coverage can be audited by simulation. The tests, prior masses and remote contiguity behind posterior consistency (Kleijn and Zhao, 2019, \doi{10.1214/19-EJS1633}) can be computed and plotted, and the vignettes teach them.
 }
 \section{The promise}{
 

@@ -27,6 +27,7 @@ or \code{"total_variation"}, \eqn{\sum |p - q| / 2}{sum(abs(p - q)) / 2}.
 function of two named numeric vectors that gives their distance.
 \item Markov chains: \code{"total_variation"} or \code{"hellinger"}, in the farthest row.
 \item Distribution functions: \code{"supremum"}, which gives a band.
+\item Regression and boundaries have one distance each; see their help.
 }}
 
 \item{method}{A string. A model that lacks a method stops and says why.

@@ -49,6 +49,7 @@ static void poll(void *context, double done) {
 }
 
 cc_runner read_runner(SEXP context) {
+  R_CheckUserInterrupt(); /* for loops in R over calls too short to poll */
   return (cc_runner){
       .kernels = cc_choose_kernels(
           (int)read_within(read_field(context, "lanes"), 1, INT_MAX)),

@@ -18,6 +18,9 @@ SEXP call_each_point(SEXP call, SEXP frame, SEXP points, SEXP names) {
   Rf_setAttrib(template, R_NamesSymbol, names);
   memset(REAL(result), 0, n * sizeof(double));
   for (size_t i = 0; i < n; i++) {
+    if (i % 16 == 0) {
+      R_CheckUserInterrupt();
+    }
     SEXP theta = PROTECT(Rf_shallow_duplicate(template));
     memcpy(REAL(theta), from + i * d, d * sizeof(double));
     Rf_defineVar(symbol, theta, frame);

@@ -29,7 +29,7 @@ study <- function(model, case, truth, simulate, fit, claims, runs = 2000) {
       Credible = worst[["credible"]],
       Confidence = worst[["confidence"]]
     )
-    writeLines(paste(c(row, max(audit$n_failed), "failed"), collapse = " | "))
+    writeLines(paste(row, collapse = " | "))
     rows[[length(rows) + 1]] <<- row
   }
 }

@@ -4,7 +4,7 @@
 #include "sizes.h"
 
 /* Draws are made this many at a time, so that each write fills a cache line. */
-enum { TILE = 8 };
+enum { TILE = 8, TILE_CELLS = 1 << 22, PAGE_CELLS = 512 };
 
 size_t cc_summary_size(cc_summary summary, size_t n_cells) {
   if (summary.kind <= CC_LOG_CELLS) {
@@ -20,9 +20,10 @@ void cc_simplex_layout(cc_simplex_sampler *sampler, cc_arena *arena,
   sampler->variates = cc_arena_take(arena, 1, sizeof(cc_variates));
   sampler->gamma = cc_arena_take(
       arena, cc_simplex_shapes(law.n_cells, law.group), sizeof(cc_gamma_law));
-  sampler->tile = sampler->summary.kind <= CC_LOG_CELLS
-                      ? cc_min(TILE, sampler->n_draws)
-                      : 1;
+  sampler->tile =
+      sampler->summary.kind <= CC_LOG_CELLS
+          ? cc_min(cc_min(TILE, sampler->n_draws), TILE_CELLS / law.n_cells + 1)
+          : 1;
   /* The values and their log scales, and a gap that parts the workers' lines.
    */
   sampler->scratch_size = 2 * sampler->tile * law.n_cells + 32;
@@ -190,6 +191,15 @@ static void sample_tiles(const void *data, cc_range tiles) {
   }
 }
 
+/* A tile writes to every column. Without this, the first would wait for all of
+ * a large result's fresh pages, with no poll. */
+static void touch_pages(const void *data, cc_range pages) {
+  const sample_job *const job = data;
+  for (size_t page = pages.first; page < pages.end; page++) {
+    job->result[page * PAGE_CELLS] = 0;
+  }
+}
+
 void cc_simplex_sample(cc_runner *runner, const cc_simplex_sampler *sampler,
                        double *result) {
   const cc_simplex_law law = sampler->law;
@@ -198,8 +208,13 @@ void cc_simplex_sample(cc_runner *runner, const cc_simplex_sampler *sampler,
   for (size_t i = 0; i < n_shapes; i++) {
     sampler->gamma[i] = cc_gamma_law_of(law.shape[i]);
   }
+  sample_job job = {.sampler = sampler};
+  job.result = result;
+  cc_for_each(runner,
+              sampler->n_draws *
+                  cc_summary_size(sampler->summary, law.n_cells) / PAGE_CELLS,
+              2000, touch_pages, &job);
   const double cost = 10 + 8 * (double)(n_shapes + sampler->summary.n_terms);
   cc_for_each(runner, cc_groups(sampler->n_draws, sampler->tile),
-              cost * (double)sampler->tile, sample_tiles,
-              &(sample_job){sampler, result});
+              cost * (double)sampler->tile, sample_tiles, &job);
 }

@@ -56,26 +56,35 @@ static void fold_slices(const void *data, cc_range slices) {
   }
 }
 
+/* Folds the other slices' factors into the first, a block at a time. */
+static void merge_slices(const void *data, cc_range blocks) {
+  const triangle_job *const job = data;
+  const size_t p = job->tall.p;
+  const size_t per_slice = cc_groups(p + 1, CC_BLOCK_ROWS);
+  for (size_t block = blocks.first; block < blocks.end; block++) {
+    const double *const other =
+        job->workspace + (1 + block / per_slice) * slice_size(p + 1);
+    fold_rows(job->kernels, (cc_tall){other, other + p * (p + 1), p + 1, p},
+              block % per_slice, job->workspace);
+  }
+}
+
 void cc_triangle(cc_runner *runner, cc_tall tall, double *factor,
                  double *workspace) {
   const size_t width = tall.p + 1;
   const size_t n_blocks = cc_groups(tall.n, CC_BLOCK_ROWS);
   triangle_job job = {runner->kernels, tall, count_slices(tall), 0, 0,
                       workspace};
+  const size_t per_round = BLOCKS_PER_ROUND / (width < 256 ? 1 : 16);
   for (; job.first_block < n_blocks; job.first_block = job.end_block) {
-    job.end_block = cc_min(job.first_block + BLOCKS_PER_ROUND, n_blocks);
+    job.end_block = cc_min(job.first_block + per_round, n_blocks);
     const size_t rows = (job.end_block - job.first_block) * CC_BLOCK_ROWS;
     cc_for_each(runner, job.n_slices,
                 0.2 * (double)(rows * width * width) / (double)job.n_slices,
                 fold_slices, &job);
   }
-  for (size_t slice = 1; slice < job.n_slices; slice++) {
-    const double *const other = workspace + slice * slice_size(width);
-    for (size_t block = 0; block < cc_groups(width, CC_BLOCK_ROWS); block++) {
-      fold_rows(runner->kernels,
-                (cc_tall){other, other + tall.p * width, width, tall.p}, block,
-                workspace);
-    }
-  }
+  cc_for_each_unthreaded(
+      runner, (job.n_slices - 1) * cc_groups(width, CC_BLOCK_ROWS),
+      0.2 * (double)(CC_BLOCK_ROWS * width * width), merge_slices, &job);
   memcpy(factor, workspace, width * width * sizeof(double));
 }

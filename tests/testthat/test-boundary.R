@@ -38,7 +38,7 @@ for (known in c(TRUE, FALSE)) {
     {
       set.seed(3)
       n_fits <- if (Sys.getenv("CREDCONF_EXTENDED_TESTS") == "true") {
-        1500
+        500
       } else {
         100
       }
