@@ -1,16 +1,19 @@
 #' Divergences between distributions
 #'
+#' @description
+#' Measures how far `q` is from `p`. For densities, the sums are integrals.
+#'
 #' | `type` | Value |
 #' |---|---|
-#' | `"hellinger"` | \eqn{\sqrt{\sum (\sqrt{p} - \sqrt{q})^2 / 2}}{sqrt(sum((sqrt(p) - sqrt(q))^2) / 2)} |
-#' | `"total_variation"` | \eqn{\sum \vert p - q \vert / 2}{sum(abs(p - q)) / 2} |
-#' | `"kl"` | \eqn{\sum p \log(p / q)}{sum(p log(p / q))} |
-#' | `"kl2"` | \eqn{\sum p \log(p / q)^2}{sum(p log(p / q)^2)}, the second moment |
-#' | `"renyi"` | \eqn{\log(\sum p^r q^{1 - r}) / (r - 1)}{log(sum(p^r q^(1 - r))) / (r - 1)}, and `"kl"` at \eqn{r = 1} |
-#' | `"matusita"` | \eqn{(\sum \vert p^{1/r} - q^{1/r} \vert^r)^{1/r}}{sum(abs(p^(1/r) - q^(1/r))^r)^(1/r)} |
+#' | `"hellinger"` | `sqrt(sum((sqrt(p) - sqrt(q))^2) / 2)` |
+#' | `"total_variation"` | `sum(abs(p - q)) / 2` |
+#' | `"kl"` | `sum(p * log(p / q))`, after Kullback and Leibler |
+#' | `"kl2"` | `sum(p * log(p / q)^2)`, its second moment |
+#' | `"renyi"` | `log(sum(p^r * q^(1 - r))) / (r - 1)`, and `"kl"` at `r = 1` |
+#' | `"matusita"` | `sum(abs(p^(1 / r) - q^(1 / r))^r)^(1 / r)` |
 #'
-#' Here \eqn{r} is `order`, and logarithms are natural. `hellinger_transform()`
-#' is \eqn{\sum p^r q^{1 - r}}{sum(p^r q^(1 - r))}.
+#' Here `r` is `order`, and logarithms are natural. `hellinger_transform()`
+#' is `sum(p^r * q^(1 - r))`.
 #'
 #' Where supports differ, these follow appendices A and B of Kleijn and Zhao
 #' (2019). A point with \eqn{p = 0} adds nothing to a logarithm or a transform.

@@ -19,7 +19,7 @@
 #' | `local_mass` | For data from the prior predictive given \eqn{B} |
 #' | `local_bound` | Lemma 2.2: the best test's `error` over \eqn{\Pi(B)}{Pi(B)} |
 #' | `mass` | For data from `truth` |
-#' | `le_cam` | Le Cam's inequality (8): `local_bound` plus the total variation between those two laws |
+#' | `le_cam` | Le Cam's inequality (8): `local_bound` plus the two laws' total variation |
 #' | `cover_bound` | Theorem 4.3 of Kleijn and Zhao (2019), from [testing_power()] |
 #'
 #' All samples are summed if their counts, times the candidates, number at most
@@ -137,7 +137,7 @@ posterior_bounds <- function(truth, prior, near, far = NULL, n) {
         ", with Walker's sum ",
         format_number(walker_sum)
       ),
-      Columns = "under the local prior predictive, with Lemma 2.2; under the truth, with Le Cam's inequality and Theorem 4.3",
+      Columns = "under the local law, with its bound; under the truth, with two bounds",
       sums_field(table)
     ),
     c(

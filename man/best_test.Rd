@@ -47,7 +47,7 @@ has a smaller sum of errors under the prior (Definition 2.1 of Kleijn, 2021).\ta
    \code{local_mass} \tab For data from the prior predictive given \eqn{B} \cr
    \code{local_bound} \tab Lemma 2.2: the best test's \code{error} over \eqn{\Pi(B)}{Pi(B)} \cr
    \code{mass} \tab For data from \code{truth} \cr
-   \code{le_cam} \tab Le Cam's inequality (8): \code{local_bound} plus the total variation between those two laws \cr
+   \code{le_cam} \tab Le Cam's inequality (8): \code{local_bound} plus the two laws' total variation \cr
    \code{cover_bound} \tab Theorem 4.3 of Kleijn and Zhao (2019), from \code{\link[=testing_power]{testing_power()}} \cr
 }
 

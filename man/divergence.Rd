@@ -26,19 +26,19 @@ and several. For several of each, a numeric matrix with a row for each of
 \code{p}, of at most 1e9 values.
 }
 \description{
-\tabular{ll}{
+Measures how far \code{q} is from \code{p}. For densities, the sums are integrals.\tabular{ll}{
    \code{type} \tab Value \cr
-   \code{"hellinger"} \tab \eqn{\sqrt{\sum (\sqrt{p} - \sqrt{q})^2 / 2}}{sqrt(sum((sqrt(p) - sqrt(q))^2) / 2)} \cr
-   \code{"total_variation"} \tab \eqn{\sum \vert p - q \vert / 2}{sum(abs(p - q)) / 2} \cr
-   \code{"kl"} \tab \eqn{\sum p \log(p / q)}{sum(p log(p / q))} \cr
-   \code{"kl2"} \tab \eqn{\sum p \log(p / q)^2}{sum(p log(p / q)^2)}, the second moment \cr
-   \code{"renyi"} \tab \eqn{\log(\sum p^r q^{1 - r}) / (r - 1)}{log(sum(p^r q^(1 - r))) / (r - 1)}, and \code{"kl"} at \eqn{r = 1} \cr
-   \code{"matusita"} \tab \eqn{(\sum \vert p^{1/r} - q^{1/r} \vert^r)^{1/r}}{sum(abs(p^(1/r) - q^(1/r))^r)^(1/r)} \cr
+   \code{"hellinger"} \tab \code{sqrt(sum((sqrt(p) - sqrt(q))^2) / 2)} \cr
+   \code{"total_variation"} \tab \code{sum(abs(p - q)) / 2} \cr
+   \code{"kl"} \tab \code{sum(p * log(p / q))}, after Kullback and Leibler \cr
+   \code{"kl2"} \tab \code{sum(p * log(p / q)^2)}, its second moment \cr
+   \code{"renyi"} \tab \code{log(sum(p^r * q^(1 - r))) / (r - 1)}, and \code{"kl"} at \code{r = 1} \cr
+   \code{"matusita"} \tab \code{sum(abs(p^(1 / r) - q^(1 / r))^r)^(1 / r)} \cr
 }
-}
-\details{
-Here \eqn{r} is \code{order}, and logarithms are natural. \code{hellinger_transform()}
-is \eqn{\sum p^r q^{1 - r}}{sum(p^r q^(1 - r))}.
+
+
+Here \code{r} is \code{order}, and logarithms are natural. \code{hellinger_transform()}
+is \code{sum(p^r * q^(1 - r))}.
 
 Where supports differ, these follow appendices A and B of Kleijn and Zhao
 (2019). A point with \eqn{p = 0} adds nothing to a logarithm or a transform.

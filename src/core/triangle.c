@@ -75,7 +75,8 @@ void cc_triangle(cc_runner *runner, cc_tall tall, double *factor,
   const size_t n_blocks = cc_groups(tall.n, CC_BLOCK_ROWS);
   triangle_job job = {runner->kernels, tall, count_slices(tall), 0, 0,
                       workspace};
-  const size_t per_round = BLOCKS_PER_ROUND / (width < 256 ? 1 : 16);
+  const size_t per_round =
+      width < 256 ? BLOCKS_PER_ROUND : BLOCKS_PER_ROUND / 16;
   for (; job.first_block < n_blocks; job.first_block = job.end_block) {
     job.end_block = cc_min(job.first_block + per_round, n_blocks);
     const size_t rows = (job.end_block - job.first_block) * CC_BLOCK_ROWS;

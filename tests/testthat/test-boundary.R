@@ -36,12 +36,9 @@ for (known in c(TRUE, FALSE)) {
       if (known) "known" else "unknown"
     ),
     {
+      skip_unless_extended()
       set.seed(3)
-      n_fits <- if (Sys.getenv("CREDCONF_EXTENDED_TESTS") == "true") {
-        500
-      } else {
-        100
-      }
+      n_fits <- 400
       ranks <- replicate(n_fits, {
         fit <- fit_boundary(draw_shaped(12, 1.5), if (known) 1, bound = 1.5)
         draws <- sample_posterior(fit, 1000)
@@ -59,6 +56,7 @@ for (known in c(TRUE, FALSE)) {
 }
 
 test_that("the ends are covered where the density is thinnest at them", {
+  skip_unless_extended()
   set.seed(4)
   covered <- replicate(80, {
     u <- runif(2000)

@@ -145,7 +145,7 @@ test_that("counts that hold their own total are refused", {
     "own total"
   )
   expect_refusal(
-    fit_multinomial(addmargins(HairEyeColor[,, 1])),
+    fit_multinomial(addmargins(occupationalStatus)),
     "input",
     "own total"
   )
