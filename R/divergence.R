@@ -9,7 +9,7 @@
 #' | `"total_variation"` | `sum(abs(p - q)) / 2` |
 #' | `"kl"` | `sum(p * log(p / q))`, after Kullback and Leibler |
 #' | `"kl2"` | `sum(p * log(p / q)^2)`, its second moment |
-#' | `"renyi"` | `log(sum(p^r * q^(1 - r))) / (r - 1)`, and `"kl"` at `r = 1` |
+#' | `"renyi"` | `log(sum(p^r * q^(1 - r))) / (r - 1)`, and `"kl"` at order 1 |
 #' | `"matusita"` | `sum(abs(p^(1 / r) - q^(1 / r))^r)^(1 / r)` |
 #'
 #' Here `r` is `order`, and logarithms are natural. `hellinger_transform()`

@@ -32,7 +32,7 @@ Measures how far \code{q} is from \code{p}. For densities, the sums are integral
    \code{"total_variation"} \tab \code{sum(abs(p - q)) / 2} \cr
    \code{"kl"} \tab \code{sum(p * log(p / q))}, after Kullback and Leibler \cr
    \code{"kl2"} \tab \code{sum(p * log(p / q)^2)}, its second moment \cr
-   \code{"renyi"} \tab \code{log(sum(p^r * q^(1 - r))) / (r - 1)}, and \code{"kl"} at \code{r = 1} \cr
+   \code{"renyi"} \tab \code{log(sum(p^r * q^(1 - r))) / (r - 1)}, and \code{"kl"} at order 1 \cr
    \code{"matusita"} \tab \code{sum(abs(p^(1 / r) - q^(1 / r))^r)^(1 / r)} \cr
 }
 
