@@ -59,6 +59,10 @@
 #' @references
 #' Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits. *The Annals
 #' of Statistics*, 49(1), 182--202. \doi{10.1214/20-AOS1952}
+#' @examples
+#' fit <- fit_multinomial(table(mtcars$gear))
+#' confint(fit)
+#' plot(confidence_set(fit))
 #' @useDynLib credconf, .registration = TRUE, .fixes = "C_"
 #' @importFrom stats coef confint nobs predict simulate
 #' @keywords internal

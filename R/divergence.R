@@ -23,8 +23,8 @@
 #'
 #' @section Densities:
 #' A density is a vectorised function on the whole line. Adaptive quadrature
-#' finds its mass and its jumps, usually to 1e-10, and stops unless the mass is
-#' 1. An integral that is still growing at \eqn{\pm 10^{30}}{+-1e30}, or at a
+#' finds its mass and its jumps, usually to 1e-10, and stops unless it
+#' integrates to 1. An integral that is still growing at \eqn{\pm 10^{30}}{+-1e30}, or at a
 #' pole, is infinite.
 #'
 #' Far in its tail a density or a probability underflows to 0. That is not taken

@@ -84,6 +84,11 @@ from any functions that you supplied. What
 you save with \code{\link[=saveRDS]{saveRDS()}} opens in every later version.
 }
 
+\examples{
+fit <- fit_multinomial(table(mtcars$gear))
+confint(fit)
+plot(confidence_set(fit))
+}
 \references{
 Kleijn, B. J. K. (2021). Frequentist validity of Bayesian limits. \emph{The Annals
 of Statistics}, 49(1), 182--202. \doi{10.1214/20-AOS1952}

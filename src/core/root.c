@@ -9,7 +9,7 @@ double cc_find_root(cc_root_fn f, void *state, cc_root_search search) {
   double x = search.start;
   double last_step = INFINITY;
   double earlier_step = INFINITY;
-  for (int i = 0; i < MAX_STEPS && last_step > search.tolerance; i++) {
+  for (int i = 0; i < MAX_STEPS; i++) {
     const cc_tangent at = f(state, x);
     if (at.value == 0) {
       break;
@@ -27,6 +27,10 @@ double cc_find_root(cc_root_fn f, void *state, cc_root_search search) {
     earlier_step = last_step;
     last_step = fabs(next - x);
     x = next;
+    /* A small Newton step leaves a far smaller error. A bisection does not. */
+    if (last_step <= search.tolerance * (trusted ? 1 : 1e-5)) {
+      break;
+    }
   }
   return x;
 }
