@@ -4,6 +4,9 @@ if (identical(unname(getOption("repos")["CRAN"]), "@CRAN@")) {
   options(repos = c(CRAN = "https://cloud.r-project.org"))
 }
 
+# fs, which testthat needs, would otherwise ask for a system library.
+Sys.setenv(USE_BUNDLED_LIBUV = 1)
+
 # Puts a library first, here and in the R processes that this one starts.
 use_library <- function(path) {
   dir.create(path, recursive = TRUE, showWarnings = FALSE)
