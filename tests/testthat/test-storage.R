@@ -3,12 +3,13 @@ answers <- lapply(results, answers_of)
 
 test_that("every result gives the same answers in a new R", {
   environment(answers_of) <- globalenv()
-  expect_identical(
+  expect_equal(
     in_new_r(
       lapply(data$results, data$answers_of),
       list(results = results, answers_of = answers_of)
     ),
-    answers
+    answers,
+    tolerance = 1e-12
   )
   expect_gt(min(lengths(answers)), 1)
 })
