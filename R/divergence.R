@@ -107,15 +107,26 @@ root_sum <- function(power, scale) {
   list(
     kind = "power",
     terms = function(p, q) {
+      root <- function(logs) exp(if (power == 1) logs else logs / power)
+      a <- root(p)
       list(
-        weight = rep(scale, length(p)),
-        a = exp(p / power),
-        b = exp(q / power),
+        weight = NULL,
+        a = a,
+        b = if (identical(p, q)) a else root(q),
         power = power
       )
     },
-    value = function(sum) pmin(sum, 2 * scale)^(1 / power),
-    sum = function(value) value^power
+    value = function(sum) {
+      sum <- scale * pmin(sum, 2)
+      if (power == 1) {
+        sum
+      } else if (power == 2) {
+        sqrt(sum)
+      } else {
+        sum^(1 / power)
+      }
+    },
+    sum = function(value) value^power / scale
   )
 }
 
@@ -158,7 +169,8 @@ cell_terms <- function(measure, p, q, log = FALSE) {
   values <- if (measure$kind == "log_sum") {
     if (log) x else exp(x)
   } else {
-    x <- terms$weight * if (measure$kind == "power") abs(x)^terms$power else x
+    x <- if (measure$kind == "power") abs(x)^terms$power else x
+    x <- if (is.null(terms$weight)) x else terms$weight * x
     if (log) log(abs(x)) else x
   }
   replace(values, terms$weight == 0, if (log) -Inf else 0)

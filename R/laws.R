@@ -66,17 +66,18 @@ as_candidates <- function(candidates, arg) {
       "a numeric matrix with a row for each distribution"
     )
   }
-  if (anyNA(candidates)) {
+  totals <- rowSums(candidates)
+  if (!isTRUE(min(candidates) >= 0 && all(abs(totals - 1) < 1e-7))) {
     check_elements(candidates, is.na(candidates), arg, "known")
+    check_probabilities(t(candidates), arg, ncol(candidates))
   }
-  check_probabilities(t(candidates), arg, ncol(candidates))
   outcomes <- as_labels(
     fill_names(colnames(candidates), ncol(candidates)),
     paste0("colnames(", arg, ")")
   )
   labels <- fill_names(rownames(candidates), nrow(candidates))
   `dimnames<-`(
-    unclass(candidates) / rowSums(candidates),
+    unclass(candidates) / totals,
     list(labels, outcomes)
   )
 }

@@ -110,8 +110,10 @@ SEXP call_pair_sums(SEXP terms, SEXP kind, SEXP context) {
                     .n_rows = (size_t)Rf_nrows(a),
                     .n_a = (size_t)Rf_ncols(a),
                     .n_b = (size_t)Rf_ncols(b)};
-  pairs.weight =
-      read_doubles(read_field(terms, "weight"), pairs.n_rows * pairs.n_a);
+  SEXP weight = read_field(terms, "weight");
+  if (!Rf_isNull(weight) || pairs.kind != CC_POWER) {
+    pairs.weight = read_doubles(weight, pairs.n_rows * pairs.n_a);
+  }
   pairs.a = read_doubles(a, pairs.n_rows * pairs.n_a);
   pairs.b = read_doubles(b, pairs.n_rows * pairs.n_b);
   SEXP result = PROTECT(new_matrix(pairs.n_a, pairs.n_b));

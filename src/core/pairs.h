@@ -1,6 +1,7 @@
 /* For each column i of `a` and column k of `b`, a sum over their rows j of
  * weight[j, i] * f(a[j, i] - b[j, k]). A term of weight 0 is 0, even where f is
- * not finite. The result has a row for each i, and is stored by column. */
+ * not finite. A sum of powers may have no weights, and is then symmetric if `a`
+ * is `b`. The result has a row for each i, and is stored by column. */
 #ifndef CC_PAIRS_H
 #define CC_PAIRS_H
 

@@ -32,24 +32,43 @@ CC_INLINE cc_real cc_term_exponential(cc_real x, double largest) {
   return cc_exp(x - largest);
 }
 
+/* Adds the terms of at most `room` rows, from the one that the pointers give.
+ */
+CC_INLINE void cc_add_terms(const double *weights, const double *a,
+                            const double *b, size_t n_rows, size_t room,
+                            size_t n, cc_term_fn term, double parameter,
+                            cc_real *total) {
+  const cc_real other = cc_load_some(b, room, 0);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < n; i++) {
+    const cc_real value =
+        term(cc_load_some(a + i * n_rows, room, 0) - other, parameter);
+    if (weights) {
+      const cc_real weight = cc_load_some(weights + i * n_rows, room, 0);
+      total[i] += cc_where(weight > 0, weight * value);
+    } else {
+      total[i] += value;
+    }
+  }
+}
+
 /* Sets the sums of `n` columns of `a` from `first` on, against `b`. */
 CC_INLINE void cc_sum_terms(const cc_pairs *pairs, size_t first, size_t n,
                             const double *b, cc_term_fn term, double parameter,
                             double *sums) {
   const size_t n_rows = pairs->n_rows;
-  const double *const weights = pairs->weight + first * n_rows;
   const double *const a = pairs->a + first * n_rows;
   cc_real total[CC_TILE_A] = {0};
-  for (size_t j = 0; j < n_rows; j += CC_LANES) {
-    const cc_real other = cc_load_some(b + j, n_rows - j, 0);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < n; i++) {
-      const cc_real weight =
-          cc_load_some(weights + i * n_rows + j, n_rows - j, 0);
-      const cc_real own = cc_load_some(a + i * n_rows + j, n_rows - j, 0);
-      total[i] += cc_where(weight > 0, weight * term(own - other, parameter));
-    }
+  size_t j = 0;
+  for (; !pairs->weight && j + CC_LANES <= n_rows; j += CC_LANES) {
+    cc_add_terms(NULL, a + j, b + j, n_rows, CC_LANES, n, term, parameter,
+                 total);
   }
+  for (; j < n_rows; j += CC_LANES) {
+    cc_add_terms(pairs->weight ? pairs->weight + first * n_rows + j : NULL,
+                 a + j, b + j, n_rows, n_rows - j, n, term, parameter, total);
+  }
+#pragma GCC unroll 4
   for (size_t i = 0; i < n; i++) {
     sums[i] = cc_total(total[i]);
   }
@@ -96,16 +115,21 @@ CC_INLINE void cc_sum_columns(const cc_pairs *pairs, size_t first, size_t n,
 CC_KERNEL void cc_sum_pairs(const void *data, cc_range tasks) {
   const cc_pairs *const pairs = data;
   const size_t a_tiles = cc_groups(pairs->n_a, CC_TILE_A);
+  const int symmetric = !pairs->weight && pairs->a == pairs->b;
   for (size_t task = tasks.first; task < tasks.end; task++) {
     const size_t first = task % a_tiles * CC_TILE_A;
     const size_t from = task / a_tiles * CC_TILE_B;
-    for (size_t k = from; k < cc_min(from + CC_TILE_B, pairs->n_b); k++) {
-      if (first + CC_TILE_A <= pairs->n_a) {
+    const size_t end = cc_min(first + CC_TILE_A, pairs->n_a);
+    for (size_t k = symmetric ? cc_max(from, first) : from;
+         k < cc_min(from + CC_TILE_B, pairs->n_b); k++) {
+      if (end - first == CC_TILE_A) {
         cc_sum_columns(pairs, first, CC_TILE_A, k);
-        continue;
       }
-      for (size_t i = first; i < pairs->n_a; i++) {
+      for (size_t i = first; i < end && end - first < CC_TILE_A; i++) {
         cc_sum_columns(pairs, i, 1, k);
+      }
+      for (size_t i = first; i < end && symmetric && k >= end; i++) {
+        pairs->result[k + i * pairs->n_a] = pairs->result[i + k * pairs->n_a];
       }
     }
   }

@@ -210,10 +210,12 @@ void cc_simplex_sample(cc_runner *runner, const cc_simplex_sampler *sampler,
   }
   sample_job job = {.sampler = sampler};
   job.result = result;
-  cc_for_each(runner,
-              sampler->n_draws *
-                  cc_summary_size(sampler->summary, law.n_cells) / PAGE_CELLS,
-              2000, touch_pages, &job);
+  const size_t n_pages = sampler->n_draws *
+                         cc_summary_size(sampler->summary, law.n_cells) /
+                         PAGE_CELLS;
+  if (n_pages > 50000) {
+    cc_for_each(runner, n_pages, 2000, touch_pages, &job);
+  }
   const double cost = 10 + 8 * (double)(n_shapes + sampler->summary.n_terms);
   cc_for_each(runner, cc_groups(sampler->n_draws, sampler->tile),
               cost * (double)sampler->tile, sample_tiles, &job);
