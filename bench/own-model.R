@@ -6,6 +6,15 @@ set.seed(1)
 
 table_head("Job", "Measured", "Target")
 
+# Small differences drown in a machine's drift, so two calls take turns.
+time_ratio <- function(first, second) {
+  timed <- function(call) {
+    gc()
+    elapsed(call, globalenv())
+  }
+  median(replicate(15, timed(first) / timed(second)))
+}
+
 # The share of a fit's time that is not spent in the user's two functions. Their
 # time is that of calling them as often from a bare compiled loop.
 y <- rnorm(100, 3, 2)
@@ -40,7 +49,8 @@ bare_loop <- function(theta) {
   }
 }
 total <- theirs(seeded_fit(normal))
-outside <- 1 - theirs(bare_loop(c(mean = 3, sd = 2))) / total
+outside <- 1 -
+  time_ratio(quote(bare_loop(c(mean = 3, sd = 2))), quote(seeded_fit(normal)))
 table_row(
   paste0(
     "Time outside the user's functions, of a fit of ",
@@ -105,13 +115,13 @@ studies <- list(
     1:4 / 10,
     function(p) rmultinom(1, 200, p),
     fit_multinomial,
-    1000
+    500
   ),
   `the normal model` = list(
     c(mean = 3, sd = 2),
     function(theta) rnorm(100, theta[1], theta[2]),
     function(data) fit_model(normal, data),
-    10
+    3
   )
 )
 for (case in names(studies)) {
@@ -121,7 +131,8 @@ for (case in names(studies)) {
       confint(study[[3]](study[[2]](study[[1]])))
     }
   }
-  added <- theirs(do.call(audit_coverage, study)) / theirs(by_hand()) - 1
+  added <- time_ratio(quote(do.call(audit_coverage, study)), quote(by_hand())) -
+    1
   table_row(
     paste("The audit adds to the fits and intervals of", case),
     sprintf("%.0f%%", 100 * added),

@@ -4,7 +4,8 @@
 #include "sizes.h"
 
 /* Draws are made this many at a time, so that each write fills a cache line. */
-enum { TILE = 8, TILE_CELLS = 1 << 22, PAGE_CELLS = 512 };
+/* Wide tiles get fewer rows, so that they stay in the cache. */
+enum { TILE = 8, TILE_CELLS = 1 << 17, WIDE = 1 << 14 };
 
 size_t cc_summary_size(cc_summary summary, size_t n_cells) {
   if (summary.kind <= CC_LOG_CELLS) {
@@ -22,7 +23,7 @@ void cc_simplex_layout(cc_simplex_sampler *sampler, cc_arena *arena,
       arena, cc_simplex_shapes(law.n_cells, law.group), sizeof(cc_gamma_law));
   sampler->tile =
       sampler->summary.kind <= CC_LOG_CELLS
-          ? cc_min(cc_min(TILE, sampler->n_draws), TILE_CELLS / law.n_cells + 1)
+          ? cc_min(cc_min(TILE, sampler->n_draws), TILE_CELLS / law.n_cells + 2)
           : 1;
   /* The values and their log scales, and a gap that parts the workers' lines.
    */
@@ -150,7 +151,18 @@ static double largest_sum(const cc_simplex_sampler *sampler, const double *p) {
 typedef struct {
   const cc_simplex_sampler *sampler;
   double *result;
+  size_t first_tile, n_tiles; /* of one round of wide draws */
 } sample_job;
+
+static void keep_cells(const cc_simplex_sampler *sampler, const double *p,
+                       size_t n_rows, cc_range cells, double *out) {
+  const size_t n = sampler->law.n_cells;
+  for (size_t cell = cells.first; cell < cells.end; cell++) {
+    for (size_t row = 0; row < n_rows; row++) {
+      out[row + cell * sampler->n_draws] = p[row * n + cell];
+    }
+  }
+}
 
 static void keep_tile(const cc_simplex_sampler *sampler, const double *p,
                       size_t n_rows, double *out) {
@@ -159,11 +171,7 @@ static void keep_tile(const cc_simplex_sampler *sampler, const double *p,
   switch (summary.kind) {
   case CC_CELLS:
   case CC_LOG_CELLS:
-    for (size_t cell = 0; cell < n; cell++) {
-      for (size_t row = 0; row < n_rows; row++) {
-        out[row + cell * sampler->n_draws] = p[row * n + cell];
-      }
-    }
+    keep_cells(sampler, p, n_rows, (cc_range){0, n, 0}, out);
     break;
   case CC_CDF:
     cdf_at(summary, p, n, out, sampler->n_draws);
@@ -179,24 +187,39 @@ static void keep_tile(const cc_simplex_sampler *sampler, const double *p,
   }
 }
 
+static size_t rows_from(const cc_simplex_sampler *sampler, size_t row) {
+  return cc_min(sampler->tile, sampler->n_draws - row);
+}
+
 static void sample_tiles(const void *data, cc_range tiles) {
   const sample_job *const job = data;
   const cc_simplex_sampler *const sampler = job->sampler;
   double *const p = sampler->scratch + tiles.worker * sampler->scratch_size;
   for (size_t tile = tiles.first; tile < tiles.end; tile++) {
     const size_t row = tile * sampler->tile;
-    const size_t n_rows = cc_min(sampler->tile, sampler->n_draws - row);
+    const size_t n_rows = rows_from(sampler, row);
     draw_tile(sampler, row, n_rows, p);
     keep_tile(sampler, p, n_rows, job->result + row);
   }
 }
 
-/* A tile writes to every column. Without this, the first would wait for all of
- * a large result's fresh pages, with no poll. */
-static void touch_pages(const void *data, cc_range pages) {
+static void draw_round(const void *data, cc_range slots) {
   const sample_job *const job = data;
-  for (size_t page = pages.first; page < pages.end; page++) {
-    job->result[page * PAGE_CELLS] = 0;
+  const cc_simplex_sampler *const sampler = job->sampler;
+  for (size_t slot = slots.first; slot < slots.end; slot++) {
+    const size_t row = (job->first_tile + slot) * sampler->tile;
+    draw_tile(sampler, row, rows_from(sampler, row),
+              sampler->scratch + slot * sampler->scratch_size);
+  }
+}
+
+static void keep_round(const void *data, cc_range cells) {
+  const sample_job *const job = data;
+  const cc_simplex_sampler *const sampler = job->sampler;
+  for (size_t slot = 0; slot < job->n_tiles; slot++) {
+    const size_t row = (job->first_tile + slot) * sampler->tile;
+    keep_cells(sampler, sampler->scratch + slot * sampler->scratch_size,
+               rows_from(sampler, row), cells, job->result + row);
   }
 }
 
@@ -210,13 +233,20 @@ void cc_simplex_sample(cc_runner *runner, const cc_simplex_sampler *sampler,
   }
   sample_job job = {.sampler = sampler};
   job.result = result;
-  const size_t n_pages = sampler->n_draws *
-                         cc_summary_size(sampler->summary, law.n_cells) /
-                         PAGE_CELLS;
-  if (n_pages > 50000) {
-    cc_for_each(runner, n_pages, 2000, touch_pages, &job);
+  const size_t n_tiles = cc_groups(sampler->n_draws, sampler->tile);
+  const double cost = (10 + 8 * (double)(n_shapes + sampler->summary.n_terms)) *
+                      (double)sampler->tile;
+  if (sampler->summary.kind > CC_LOG_CELLS || law.n_cells < WIDE) {
+    cc_for_each(runner, n_tiles, cost, sample_tiles, &job);
+    return;
   }
-  const double cost = 10 + 8 * (double)(n_shapes + sampler->summary.n_terms);
-  cc_for_each(runner, cc_groups(sampler->n_draws, sampler->tile),
-              cost * (double)sampler->tile, sample_tiles, &job);
+  /* A wide tile touches much of the result. Writing it by columns keeps threads
+   * off each other's cache lines, and polls while fresh pages come in. */
+  for (; job.first_tile < n_tiles; job.first_tile += job.n_tiles) {
+    job.n_tiles = cc_min((size_t)runner->threads, n_tiles - job.first_tile);
+    cc_for_each(runner, job.n_tiles, cost, draw_round, &job);
+    cc_for_each(runner, law.n_cells,
+                20 + (job.first_tile == 0 ? (double)sampler->n_draws : 0),
+                keep_round, &job);
+  }
 }

@@ -126,3 +126,22 @@ test_that("Beta quantiles invert pbeta(), for any shapes", {
     c(0, 0, 1, 0, 0, 1)
   )
 })
+
+test_that("wide draws do not depend on the threads, or on how many follow", {
+  fit <- fit_multinomial(rep(0:3, 5000), 0.5)
+  draw <- function(n, threads) {
+    withr::with_options(
+      list(credconf.threads = threads),
+      withr::with_seed(1, sample_posterior(fit, n))
+    )
+  }
+  draws <- draw(27, 2)
+  expect_identical(draws, draw(27, 1))
+  expect_identical(draws[1:3, ], draw(3, 2))
+  expect_close(rowSums(draws), rep(1, 27), 1e-10)
+  expect_close(
+    rowMeans(matrix(colMeans(draws), 4)),
+    (0:3 + 0.5) / 4e4,
+    relative = 0.02
+  )
+})
