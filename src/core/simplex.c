@@ -3,8 +3,8 @@
 #include "simd/kernels.h"
 #include "sizes.h"
 
-/* Draws are made this many at a time, so that each write fills a cache line. */
-/* Wide tiles get fewer rows, so that they stay in the cache. */
+/* Draws are made this many at a time, so that each write fills a cache line.
+ * Wide tiles get fewer rows, so that they stay in the cache. */
 enum { TILE = 8, TILE_CELLS = 1 << 17, WIDE = 1 << 14 };
 
 size_t cc_summary_size(cc_summary summary, size_t n_cells) {
