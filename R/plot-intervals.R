@@ -215,9 +215,16 @@ draw_labels <- function(chart) {
   )
 }
 
+#' Long names lose their middle, as those of one factor differ only at the end
+#' @noRd
 shortened <- function(labels, width) {
   long <- nchar(labels, "width") > width
-  labels[long] <- paste0(strtrim(labels[long], width - 2), "...")
+  kept <- width %/% 2
+  labels[long] <- paste0(
+    strtrim(labels[long], width - 2 - kept),
+    "...",
+    substring(labels[long], nchar(labels[long]) - kept + 1)
+  )
   labels
 }
 

@@ -61,3 +61,10 @@ test_that("autoplot() draws the same intervals", {
   )
   expect_silent(print(plot))
 })
+
+test_that("shortened names keep the ends that tell a factor's levels apart", {
+  expect_identical(
+    shortened(c("wt", "factor(cyl)6", "factor(cyl)8"), 11),
+    c("wt", "fact...cyl)6", "fact...cyl)8")
+  )
+})
