@@ -86,7 +86,7 @@ refine_breaks <- function(log_f, breaks, log_floor = -Inf) {
 #'   has `faded`.
 #' @noRd
 as_density <- function(f, arg) {
-  in_logs <- "log" %in% names(formals(check_function(f, arg)))
+  in_logs <- "log" %in% names(formals(f))
   log_f <- function(x) {
     values <- suppressWarnings(if (in_logs) f(x, log = TRUE) else f(x))
     if (

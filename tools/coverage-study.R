@@ -11,11 +11,13 @@ set.seed(1)
 rows <- list()
 
 # Audits each of `claims`: lists of further arguments of audit_coverage().
+# `runs` is one number, or one for each claim.
 study <- function(model, case, truth, simulate, fit, claims, runs = 2000) {
+  runs <- setNames(rep_len(runs, length(claims)), names(claims))
   for (claim in names(claims)) {
     audit <- do.call(
       audit_coverage,
-      c(list(truth, simulate, fit, runs), claims[[claim]])
+      c(list(truth, simulate, fit, runs[[claim]]), claims[[claim]])
     )
     if (isTRUE(claims[[claim]]$simultaneous)) {
       audit <- audit[audit$parameter == "(all)", ]
@@ -25,7 +27,7 @@ study <- function(model, case, truth, simulate, fit, claims, runs = 2000) {
       Model = model,
       Case = case,
       Result = claim,
-      Runs = runs,
+      Runs = runs[[claim]],
       Credible = worst[["credible"]],
       Confidence = worst[["confidence"]]
     )
@@ -237,24 +239,14 @@ normal <- bayes_model(
 rough <- function(x) {
   fit_model(normal, x, rnorm(200, sum(x) / (10 + 1 / 0.09), 0.02))
 }
-case <- "A mean 2 prior sd out, draws 10 times too narrow"
 study(
   "Your own",
-  case,
+  "A mean 2 prior sd out, draws 10 times too narrow",
   0.6,
   function(mean) rnorm(10, mean),
   rough,
-  usual[-2],
-  1000
-)
-study(
-  "Your own",
-  case,
-  0.6,
-  function(mean) rnorm(10, mean),
-  rough,
-  list(minimal = list(method = "minimal")),
-  100
+  c(usual[-2], list(minimal = list(method = "minimal"))),
+  c(1000, 1000, 100)
 )
 
 table <- do.call(rbind, rows)
