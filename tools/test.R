@@ -1,5 +1,5 @@
 # Runs the tests on this checkout. An argument selects test files by pattern.
-# With CI=true, a skipped test is a failure.
+# With CI=true, any skip is a failure, but that of a long study not asked for.
 
 source("tools/setup.R")
 install_missing(c(
@@ -25,6 +25,13 @@ results <- as.data.frame(testthat::test_dir(
 
 failed <- results$failed > 0 | results$error | results$warning > 0
 skipped <- results$skipped
+left_out <- vapply(
+  results$result,
+  function(outcomes) {
+    any(vapply(outcomes, conditionMessage, "") == "Reason: a long study")
+  },
+  NA
+)
 cat(
   sum(!failed & !skipped),
   "passed,",
@@ -35,6 +42,6 @@ cat(
 )
 quit(
   status = as.integer(
-    any(failed) || (Sys.getenv("CI") == "true" && any(skipped))
+    any(failed) || (Sys.getenv("CI") == "true" && any(skipped & !left_out))
   )
 )
