@@ -78,18 +78,26 @@ test_that("long work reports progress, and can be left from within", {
 
 test_that("an interrupt stops the core before it finishes", {
   skip_on_os("windows")
+  interrupt <- function() tools::pskill(Sys.getpid(), tools::SIGINT)
+  outcome_of <- function(code) {
+    tryCatch(code, interrupt = function(condition) "stopped")
+  }
+  # A shell's background job ignores the signal, and R 4.6 leaves that alone.
+  skip_if(
+    is.null(outcome_of(if (interrupt()) Sys.sleep(1))),
+    "this process ignores interrupts"
+  )
   fit <- fit_sparse_means(z, slab = slab_cauchy())
   context <- core_context("")
   reached <- 0
   context$progress <- function(done) {
     if (reached == 0) {
-      tools::pskill(Sys.getpid(), tools::SIGINT)
+      interrupt()
     }
     reached <<- done
   }
-  outcome <- tryCatch(
-    .Call(C_marginal_cdf, fit, seq(-2, 2, length.out = 40), context),
-    interrupt = function(condition) "stopped"
+  outcome <- outcome_of(
+    .Call(C_marginal_cdf, fit, seq(-2, 2, length.out = 40), context)
   )
   expect_identical(outcome, "stopped")
   expect_lt(reached, 0.5)
