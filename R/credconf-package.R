@@ -41,6 +41,7 @@
 #' | What | At most |
 #' |---|---|
 #' | Observations, estimates or states in a series | 1e8 |
+#' | Observations for a mixture | 2e6 |
 #' | The sum of the counts | 1e12 |
 #' | Values in one result, if R can get the memory | 1e9 |
 #' | States of a chain | 3,000 |

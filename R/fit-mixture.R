@@ -10,12 +10,18 @@
 #' (Example 7.1 of Kleijn and Zhao, 2019). With `"own"`, that standard deviation
 #' is `spread * sqrt(variance * shape / rate)`.
 #'
-#' Four chains alternate Gibbs steps with moves that split and merge components.
-#' Each sweep takes time of order \eqn{n}. They run again with more thinning,
-#' within a budget of some seconds, until the number of clusters and the density
-#' at three points have \eqn{\hat{R}}{R-hat} below 1.02 and an effective sample
-#' size above 400. The fit prints both, and warns if they were not reached.
-#' Components that would explain under 1/2000 of an observation are left out.
+#' Four chains alternate Gibbs steps with moves that split, merge and reshape
+#' components. Those moves are tried on a few hundred points that summarise the
+#' data, then accepted or rejected on all of the data, so the posterior is
+#' exact. Only components that would explain under 1/2000 of an observation are
+#' left out. Each sweep takes time of order \eqn{n}, which may be at most 2e6.
+#'
+#' The chains run again with more thinning, within a budget of some seconds,
+#' until the number of clusters and the density at three points have
+#' \eqn{\hat{R}}{R-hat} below 1.02 and an effective sample size above 400. The
+#' fit prints both, and warns if they were not reached. Two things slow them: a
+#' shared variance for data with heavy tails, and thousands of coarsely rounded
+#' values, for which the model puts a narrow component on each.
 #'
 #' @section What is proved:
 #' The fit has all the quantities, intervals, bands and tests of
@@ -85,6 +91,7 @@ fit_mixture <- function(
     check_number(n_draws, "n_draws", 400, 1e5, whole = TRUE) / n_chains
   )
   thin <- if (!is.null(thin)) check_number(thin, "thin", 1, 1e4, whole = TRUE)
+  check_length(x, "x", "2e6")
   sample <- as_sample(x, "x")
   base <- default_base(sample$sorted, c(-Inf, Inf))$parameters
   fit <- new_fit(
@@ -120,14 +127,22 @@ fit_mixture <- function(
 #' @param z Sorted numeric vector: the standardised data.
 #' @param schedule Numeric vector: for each chain, the draws, the warm-up and
 #'   the thinning.
+#' @param coarseness Number: about the width of a run in the sketch of `z`.
 #' @return List of the `components` of all draws, `n_clusters`, and the
 #'   `watched` matrix.
 #' @noRd
-sample_mixture <- function(z, prior, schedule, seed) {
+sample_mixture <- function(
+  z,
+  prior,
+  schedule,
+  seed,
+  coarseness = length(z)^-0.25
+) {
   run <- .Call(
     C_mixture_sample,
     z,
     prior,
+    coarseness,
     schedule,
     seed,
     core_context("Sampling")

@@ -190,14 +190,18 @@ check_probabilities <- function(p, arg, group = length(p)) {
   }
 }
 
-check_length <- function(x, arg) {
+#' @param most String: the limit, as the help writes it.
+#' @noRd
+check_length <- function(x, arg, most = "1e8") {
   n <- NROW(x)
-  if (n > 1e8) {
+  if (n > as.double(most)) {
     abort(
       "limit",
       "`",
       arg,
-      "` may hold at most 1e8 values, not ",
+      "` may hold at most ",
+      most,
+      " values, not ",
       format_count(n),
       "."
     )

@@ -65,6 +65,7 @@ not even the state of the random number generator.
 \tabular{ll}{
    What \tab At most \cr
    Observations, estimates or states in a series \tab 1e8 \cr
+   Observations for a mixture \tab 2e6 \cr
    The sum of the counts \tab 1e12 \cr
    Values in one result, if R can get the memory \tab 1e9 \cr
    States of a chain \tab 3,000 \cr

@@ -62,12 +62,18 @@ components, and each mean is normal with the standard deviation \code{spread}
 (Example 7.1 of Kleijn and Zhao, 2019). With \code{"own"}, that standard deviation
 is \code{spread * sqrt(variance * shape / rate)}.
 
-Four chains alternate Gibbs steps with moves that split and merge components.
-Each sweep takes time of order \eqn{n}. They run again with more thinning,
-within a budget of some seconds, until the number of clusters and the density
-at three points have \eqn{\hat{R}}{R-hat} below 1.02 and an effective sample
-size above 400. The fit prints both, and warns if they were not reached.
-Components that would explain under 1/2000 of an observation are left out.
+Four chains alternate Gibbs steps with moves that split, merge and reshape
+components. Those moves are tried on a few hundred points that summarise the
+data, then accepted or rejected on all of the data, so the posterior is
+exact. Only components that would explain under 1/2000 of an observation are
+left out. Each sweep takes time of order \eqn{n}, which may be at most 2e6.
+
+The chains run again with more thinning, within a budget of some seconds,
+until the number of clusters and the density at three points have
+\eqn{\hat{R}}{R-hat} below 1.02 and an effective sample size above 400. The
+fit prints both, and warns if they were not reached. Two things slow them: a
+shared variance for data with heavy tails, and thousands of coarsely rounded
+values, for which the model puts a narrow component on each.
 }
 
 \section{What is proved}{

@@ -24,17 +24,18 @@ SEXP call_boundary_sample(SEXP model, SEXP schedule, SEXP seed, SEXP context) {
   return result;
 }
 
-SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP schedule, SEXP seed,
-                         SEXP context) {
+SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP coarseness, SEXP schedule,
+                         SEXP seed, SEXP context) {
   cc_runner runner = read_runner(context);
   const cc_schedule plan = read_schedule(schedule);
   cc_mixture sampler = {
-      .data = {read_doubles(x, ANY_LENGTH), (size_t)XLENGTH(x)},
+      .data = {read_doubles(x, ANY_LENGTH), (size_t)XLENGTH(x), NULL},
       .prior = {read_within(read_field(prior, "concentration"), 1e-3, 20),
                 read_within(read_field(prior, "shape"), 1, 1e6),
                 read_within(read_field(prior, "rate"), 1e-8, 1e6),
                 read_within(read_field(prior, "spread"), 1e-3, 1e3),
                 Rf_asLogical(read_field(prior, "shared"))},
+      .coarseness = read_within(coarseness, 0, INFINITY),
       .seed = read_seed(seed)};
   cc_arena arena = {NULL, 0};
   cc_mixture_layout(&sampler, &arena, &runner);

@@ -43,8 +43,8 @@ SEXP call_smc(SEXP start, SEXP repeated, SEXP evaluate, SEXP moves, SEXP seed);
 
 /* call_samplers.c */
 SEXP call_boundary_sample(SEXP model, SEXP schedule, SEXP seed, SEXP context);
-SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP schedule, SEXP seed,
-                         SEXP context);
+SEXP call_mixture_sample(SEXP x, SEXP prior, SEXP coarseness, SEXP schedule,
+                         SEXP seed, SEXP context);
 SEXP call_mixture_values(SEXP parts, SEXP sizes, SEXP points, SEXP cumulative,
                          SEXP context);
 

@@ -32,7 +32,7 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(each_point, 4),
     ROUTINE(smc, 5),
     ROUTINE(boundary_sample, 4),
-    ROUTINE(mixture_sample, 5),
+    ROUTINE(mixture_sample, 6),
     ROUTINE(mixture_values, 5),
     ROUTINE(slab_moments, 3),
     ROUTINE(beta_inclusion, 3),

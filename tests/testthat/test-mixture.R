@@ -126,6 +126,35 @@ for (variance in c("own", "shared")) {
   )
 }
 
+test_that("the sketch changes how well chains mix, and not their law", {
+  z <- sort(c(scale(faithful$eruptions)))
+  prior <- fit_mixture(five)$prior
+  watched <- function(coarseness) {
+    sample_mixture(z, prior, c(2500, 500, 4), c(1, 1), coarseness)$watched
+  }
+  whole <- watched(0)
+  coarse <- watched(2.5)
+  effective <- chain_diagnostics(coarse, n_chains)$ess
+  expect_gt(effective, 200)
+  error <- (colMeans(coarse) - colMeans(whole)) / apply(whole, 2, sd)
+  expect_lt(max(abs(error)), 4.5 * sqrt(2 / effective))
+})
+
+for (variance in c("own", "shared")) {
+  test_that(
+    paste("chains mix on a large sample, with", variance, "variances"),
+    {
+      z <- withr::with_seed(6, rnorm(3000))
+      fit <- expect_silent(fit_mixture(z, variance, n_draws = 2000, thin = 2))
+      expect_close(
+        c(coef(fit, of = "density", at = -1:1)),
+        dnorm(-1:1, mean(z), sd(z)),
+        relative = 0.04
+      )
+    }
+  )
+}
+
 test_that("groups that are far apart are found", {
   set.seed(3)
   group <- sample(3, 300, TRUE)
@@ -180,6 +209,7 @@ test_that("a mixture refuses what it cannot do", {
     fit_mixture(five, concentration = 0)
     fit_mixture(c(five, Inf))
     fit_mixture(letters)
+    fit_mixture(seq_len(2e6 + 1))
     cluster_count(fit_distribution(five))
   })
 })

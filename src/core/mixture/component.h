@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   const double *x;
   size_t n;
+  const double *count; /* of each value, or NULL for ones */
 } cc_values;
 
 /* The density or the distribution function of many mixtures, each at its row of

@@ -2,20 +2,33 @@
 
 #include "../simd/kernels.h"
 #include "../sizes.h"
+#include "sketch.h"
 
 #include <Rmath.h>
 #include <string.h>
 
-typedef struct {
-  const cc_mixture *sampler;
-  double log_gamma_shape;
-  size_t n_jumps;
-} mixture_job;
+/* Its runs are narrower than the components that the prior expects. */
+static cc_values take_sketch(const cc_mixture *s, cc_arena *arena) {
+  const double width =
+      s->coarseness * fmin(1, 3 * sqrt(s->prior.rate / s->prior.shape));
+  const double share = 0.4 * s->coarseness;
+  const size_t n = cc_sketch(s->data, width, share, NULL, NULL);
+  double *const x = cc_arena_take(arena, n, sizeof(double));
+  double *const count = cc_arena_take(arena, n, sizeof(double));
+  return (cc_values){x, cc_sketch(s->data, width, share, x, count), count};
+}
+
+static cc_mixture_fit take_fit(size_t n, cc_arena *arena) {
+  double *const density = cc_arena_take(arena, 2 * n, sizeof(double));
+  return (cc_mixture_fit){density, density ? density + n : NULL, 0};
+}
 
 void cc_mixture_layout(cc_mixture *sampler, cc_arena *arena,
                        const cc_runner *runner) {
   sampler->kernels = runner->kernels;
   sampler->capacity = 60 + (size_t)(35 * sampler->prior.concentration);
+  sampler->log_gamma_shape = lgammafn(sampler->prior.shape);
+  sampler->sketch = take_sketch(sampler, arena);
   sampler->tables = cc_arena_take(arena, 1, sizeof(cc_variates));
   sampler->chain = cc_arena_take(arena, CC_CHAINS, sizeof(cc_mixture_chain));
   for (size_t c = 0; c < CC_CHAINS; c++) {
@@ -23,8 +36,11 @@ void cc_mixture_layout(cc_mixture *sampler, cc_arena *arena,
         .component =
             cc_arena_take(arena, sampler->capacity, sizeof(cc_component)),
         .members = cc_arena_take(arena, sampler->capacity, sizeof(cc_members)),
-        .density = cc_arena_take(arena, sampler->data.n, sizeof(double)),
-        .trial = cc_arena_take(arena, sampler->data.n, sizeof(double))};
+        .saved = cc_arena_take(arena, sampler->capacity, sizeof(cc_component)),
+        .proposed =
+            cc_arena_take(arena, sampler->capacity, sizeof(cc_component)),
+        .of_data = take_fit(sampler->data.n, arena),
+        .of_sketch = take_fit(sampler->sketch.n, arena)};
     if (sampler->chain) {
       sampler->chain[c] = chain;
     }
@@ -35,7 +51,7 @@ void cc_mixture_layout(cc_mixture *sampler, cc_arena *arena,
 static void start_chain(const cc_mixture *s, size_t index) {
   cc_mixture_chain *const chain = &s->chain[index];
   chain->rng = cc_rng_stream(s->seed, index);
-  chain->n_components = 3 + 3 * index;
+  chain->n_components = (index + 1) * (index + 1);
   const double least = s->data.x[0];
   const double width =
       (s->data.x[s->data.n - 1] - least) / (double)chain->n_components + 1e-9;
@@ -121,11 +137,13 @@ static void allocate(const cc_mixture *s, cc_mixture_chain *chain) {
   cc_rng rng = chain->rng;
   for (size_t first = 0; first < s->data.n; first += CC_ALLOCATION_CHUNK) {
     const cc_values chunk = {s->data.x + first,
-                             cc_min(CC_ALLOCATION_CHUNK, s->data.n - first)};
+                             cc_min(CC_ALLOCATION_CHUNK, s->data.n - first),
+                             NULL};
     double level[CC_ALLOCATION_CHUNK];
     for (size_t i = 0; i < cc_groups(chunk.n, 8) * 8; i++) {
-      level[i] =
-          i < chunk.n ? cc_rng_uniform(&rng) * chain->density[first + i] : -1;
+      level[i] = i < chunk.n
+                     ? cc_rng_uniform(&rng) * chain->of_data.density[first + i]
+                     : -1;
     }
     s->kernels->allocate(chunk, level, chain->component, chain->n_components,
                          chain->members);
@@ -147,15 +165,10 @@ static void record(const cc_mixture *s, const cc_mixture_chain *chain,
 }
 
 static void sweep(const void *data, size_t index, size_t draw) {
-  const mixture_job *const job = data;
-  const cc_mixture *const s = job->sampler;
+  const cc_mixture *const s = data;
   cc_mixture_chain *const chain = &s->chain[index];
   draw_components(s, chain);
-  s->kernels->add_components(s->data, chain->component, chain->n_components,
-                             NULL, chain->density);
-  for (size_t jump = 0; jump < job->n_jumps; jump++) {
-    cc_split_or_merge(s, chain, job->log_gamma_shape);
-  }
+  cc_jump(s, chain);
   allocate(s, chain);
   if (draw != CC_NO_DRAW) {
     record(s, chain, draw);
@@ -168,10 +181,7 @@ void cc_mixture_sample(cc_runner *runner, const cc_mixture *sampler,
   for (size_t c = 0; c < CC_CHAINS; c++) {
     start_chain(sampler, c);
   }
-  /* With few values, allocation mixes well by itself. */
-  const mixture_job job = {sampler, lgammafn(sampler->prior.shape),
-                           sampler->data.n < 200 ? 8 : 24};
   cc_run_chains(runner, schedule,
-                3000 + (double)(sampler->data.n * sampler->capacity), sweep,
-                &job);
+                5000 + 2 * (double)(sampler->data.n * sampler->capacity), sweep,
+                sampler);
 }

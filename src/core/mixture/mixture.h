@@ -6,9 +6,11 @@
  * normalising. Jumps below CC_LEAST_WEIGHT are left out, which moves the
  * probability of a further cluster by about that much.
  *
- * A sweep draws the components given the allocations; splits and merges
- * components with the allocations summed out; and allocates anew. It takes O(n)
- * time. */
+ * A sweep draws the components given the allocations; splits, merges and
+ * reshapes components with the allocations summed out; and allocates anew. It
+ * takes O(n) time. The jumps of the middle step see only a sketch of the data.
+ * They are reversible, so one Metropolis step on the sketch's error makes a
+ * whole series of them exact. */
 #ifndef CC_MIXTURE_H
 #define CC_MIXTURE_H
 
@@ -27,22 +29,31 @@ typedef struct {
   int shared;
 } cc_mixture_prior;
 
+/* The mixture's density at some values, and room for a proposed one. */
+typedef struct {
+  double *density, *trial;
+  double log_likelihood;
+} cc_mixture_fit;
+
 typedef struct {
   cc_rng rng;
   size_t n_components;
-  cc_component *component;
+  cc_component *component, *saved, *proposed;
   cc_members *members;
-  double *density, *trial; /* at each value */
-  char apart[64];          /* keeps the chains off one another's cache lines */
+  cc_mixture_fit of_data, of_sketch;
+  char apart[64]; /* keeps the chains off one another's cache lines */
 } cc_mixture_chain;
 
 typedef struct {
   cc_values data; /* sorted, and standardised */
   cc_mixture_prior prior;
+  double coarseness; /* of the sketch: it affects only how well chains mix */
   uint64_t seed;
   /* Set by the layout. */
   const cc_kernels *kernels;
   size_t capacity;
+  cc_values sketch;
+  double log_gamma_shape;
   cc_variates *tables;
   cc_mixture_chain *chain;
   /* For each draw: its number of clusters; and `capacity` triples of a weight,
@@ -67,8 +78,8 @@ static inline double cc_mean_variance(cc_mixture_prior prior, double variance) {
          (prior.shared ? 1 : variance * prior.shape / prior.rate);
 }
 
-/* One reversible jump, which keeps the chain's `density` current. */
-void cc_split_or_merge(const cc_mixture *sampler, cc_mixture_chain *chain,
-                       double log_gamma_shape);
+/* Makes many jumps on the sketch, and keeps all or none of them. Leaves the
+ * chain's density at the data current. */
+void cc_jump(const cc_mixture *sampler, cc_mixture_chain *chain);
 
 #endif

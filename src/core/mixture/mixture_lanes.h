@@ -14,32 +14,31 @@ CC_INLINE cc_real cc_component_density(const cc_component *component,
          cc_exp(-cc_at_most(component->sharpness * gap * gap, 250));
 }
 
-/* Sets `changed` to `density` plus the components, whose heights may be
- * negative. Returns the change in the log likelihood, unless `density` is NULL,
- * for zeros. */
+/* Sets `changed` to `density`, or to zeros if that is NULL, plus components
+ * whose heights may be negative. Returns the log likelihood. */
 CC_KERNEL double cc_add_components(cc_values data,
                                    const cc_component *component,
                                    size_t n_components, const double *density,
                                    double *changed) {
-  cc_scaled ratio = {cc_all(1), cc_all(0)};
+  static const double ones[] = {1, 1, 1, 1, 1, 1, 1, 1};
+  cc_real total = cc_all(0);
   for (size_t i = 0; i < data.n; i += CC_LANES) {
     const size_t room = data.n - i;
     const cc_real x = cc_load_some(data.x + i, room, 0);
     const cc_real before =
-        density ? cc_load_some(density + i, room, -1) : cc_all(0);
+        density ? cc_load_some(density + i, room, 0) : cc_all(0);
     cc_real after = before;
     for (size_t k = 0; k < n_components; k++) {
       after += cc_component_density(&component[k], x);
     }
-    if (density) {
-      /* What is left after a subtraction is known only to rounding. */
-      after = cc_select(after > 1e-17 * before, after, 1e-17 * before);
-      ratio = cc_scaled_times(ratio,
-                              cc_select(before > 0, after / before, cc_all(1)));
-    }
+    /* What is left after a subtraction is known only to rounding. */
+    const cc_real least = 1e-17 * before + 1e-300;
+    after = cc_select(after > least, after, least);
+    total += cc_load_some(data.count ? data.count + i : ones, room, 0) *
+             cc_log(after);
     cc_store_some(changed + i, room, after);
   }
-  return cc_scaled_log(ratio);
+  return cc_total(total);
 }
 
 /* Gives each of at most CC_ALLOCATION_CHUNK values to the component at which
