@@ -85,10 +85,8 @@ audit_coverage <- function(
     length(truths) * n_replicates,
     "Auditing",
     function(i, study, truths) {
-      list(
-        truth = which_truth(i),
-        sums = audit_once(study, truths[[which_truth(i)]])
-      )
+      index <- which_truth(i)
+      list(truth = index, sums = audit_once(study, truths[[index]]))
     },
     study = study,
     truths = truths,
@@ -165,7 +163,8 @@ audit_once <- function(study, truth) {
   }
   intervals <- do.call(confint, c(list(fit), settings))
   value <- if (is.null(study$target)) truth else unname(study$target(truth))
-  labels <- rownames(intervals)
+  shape <- attributes(intervals)
+  labels <- shape$dimnames[[1]]
   if (!is.null(settings[["parm"]])) {
     all_labels <- parameter_names(select_quantity(
       fit,
@@ -184,12 +183,12 @@ audit_once <- function(study, truth) {
   ) {
     value <- as_point(value, labels, "truth")
   }
-  credible <- attr(intervals, "credible")
-  n <- length(labels)
-  lower <- c(credible[, 1], intervals[seq_len(n)])
-  upper <- c(credible[, 2], intervals[n + seq_len(n)])
+  limits <- c(shape$credible, intervals)
+  dim(limits) <- c(length(labels), 4L)
+  lower <- limits[, c(1L, 3L)]
+  upper <- limits[, c(2L, 4L)]
   sums <- c(lower <= value & value <= upper, upper - lower)
-  attributes(sums) <- list(dim = c(n, 4L), dimnames = list(labels, NULL))
+  attributes(sums) <- list(dim = dim(limits), dimnames = list(labels, NULL))
   if (isTRUE(settings[["simultaneous"]])) {
     rbind(
       sums,
@@ -236,12 +235,12 @@ add_tallies <- function(results) {
 
 audit_table <- function(sums, n_replicates, n_failed) {
   coverage <- c(t(sums[, 1:2, drop = FALSE])) / n_replicates
-  data.frame(
+  list2DF(list(
     parameter = rep(rownames(sums), each = 2),
-    set = c("credible", "confidence"),
-    coverage,
+    set = rep(c("credible", "confidence"), nrow(sums)),
+    coverage = coverage,
     se = sqrt(coverage * (1 - coverage) / n_replicates),
     size = c(t(sums[, 3:4, drop = FALSE])) / (n_replicates - n_failed),
-    n_failed
-  )
+    n_failed = rep(n_failed, length(coverage))
+  ))
 }

@@ -12,7 +12,8 @@
 #' @noRd
 run_replicates <- function(n, task, replicate, ..., gather = identity) {
   seeds <- sample.int(.Machine$integer.max, n)
-  chunks <- unname(split(seq_len(n), ceiling(seq_len(n) / ceiling(n / 64))))
+  size <- ceiling(n / 64)
+  chunks <- lapply(seq.int(1, n, size), function(i) i:min(i + size - 1, n))
   kinds <- RNGkind()
   in_parallel <- isNamespaceLoaded("future") &&
     future::nbrOfWorkers() > 1 &&
@@ -24,19 +25,7 @@ run_replicates <- function(n, task, replicate, ..., gather = identity) {
       credconf.threads = if (in_parallel) 1 else getOption("credconf.threads")
     )
     on.exit(options(old))
-    results <- with_seed(
-      seeds[chunk[1]],
-      kinds = kinds,
-      lapply(chunk, function(i) {
-        set.seed(seeds[i])
-        tryCatch(replicate(i, ...), error = function(error) {
-          structure(
-            list(replicate = i, message = conditionMessage(error)),
-            class = "credconf_failure"
-          )
-        })
-      })
-    )
+    results <- with_seed(1, try_each(chunk, seeds, replicate, ...), kinds)
     advance()
     gather(results)
   }
@@ -54,6 +43,33 @@ run_replicates <- function(n, task, replicate, ..., gather = identity) {
     lapply(chunks, run_chunk, ...)
   }
   do.call(c, done)
+}
+
+#' The result of each replicate in `chunk`, or its failure
+#'
+#' A handler costs too much to set for each one, so it is set anew only after a
+#' failure.
+#' @noRd
+try_each <- function(chunk, seeds, replicate, ...) {
+  results <- vector("list", length(chunk))
+  done <- 0
+  while (done < length(chunk)) {
+    error <- tryCatch(
+      while (done < length(chunk)) {
+        done <- done + 1
+        set.seed(seeds[chunk[done]])
+        results[done] <- list(replicate(chunk[done], ...))
+      },
+      error = identity
+    )
+    if (!is.null(error)) {
+      results[[done]] <- structure(
+        list(replicate = chunk[done], message = conditionMessage(error)),
+        class = "credconf_failure"
+      )
+    }
+  }
+  results
 }
 
 #' The global variables and packages that any function within `objects` uses
@@ -109,10 +125,10 @@ failure_table <- function(results) {
       failures[[1]]$message
     )
   }
-  data.frame(
+  list2DF(list(
     replicate = vapply(failures, `[[`, 0, "replicate"),
     message = vapply(failures, `[[`, "", "message")
-  )
+  ))
 }
 
 #' @param counted_as String.
