@@ -151,20 +151,31 @@ check_no_total <- function(x, arg) {
 #' Warn of names that are probably one name, typed in two ways
 #' @noRd
 check_lookalikes <- function(labels) {
-  folded <- tolower(gsub(
-    "[\\h\\v]+",
-    "",
-    labels[validUTF8(labels)],
-    perl = TRUE
-  ))
+  labels <- labels[validUTF8(labels)]
+  warn_twins <- function(twins, how) {
+    warn("names", listed(quoted(twins)), how, ". They are kept apart.")
+  }
+  folded <- tolower(gsub("[\\h\\v]+", "", labels, perl = TRUE))
   second <- anyDuplicated(folded)
   if (second > 0) {
-    twins <- labels[validUTF8(labels)][folded == folded[second]]
-    warn(
-      "names",
-      listed(quoted(twins)),
-      " differ only by case or spaces. They are kept apart."
+    warn_twins(
+      labels[folded == folded[second]],
+      " differ only by case or spaces"
     )
+  }
+  # Unicode writes an accented letter as one character, or as a letter and a mark.
+  with_mark <- "[a-z]\\p{M}+"
+  marked <- grepl(with_mark, folded, perl = TRUE)
+  if (any(marked)) {
+    accented <- paste0(with_mark, "|(?![a-z])\\p{Latin}")
+    outline <- gsub(accented, " ", folded, perl = TRUE)
+    shared <- intersect(outline[marked], outline[!marked])
+    if (length(shared) > 0) {
+      warn_twins(
+        labels[outline == shared[1]],
+        " write their accents in two Unicode forms"
+      )
+    }
   }
 }
 

@@ -149,3 +149,14 @@ test_that("multinomial results print their claims", {
     confidence_set(fit, method = "anytime")
   })
 })
+
+test_that("an accent in two Unicode forms is pointed out", {
+  expect_warning(
+    fit <- fit_multinomial(c("caf\u00e9", "cafe\u0301", "tea")),
+    "two Unicode forms",
+    class = "credconf_warning_names"
+  )
+  expect_length(coef(fit), 3)
+  expect_silent(fit_multinomial(c("p\u00e9", "p\u00e8", "pe")))
+  expect_silent(fit_multinomial(c("pe\u0301", "pe\u0300", "pe", "p?")))
+})
