@@ -53,16 +53,15 @@ net_prior <- function(model, radii = 2^-(1:5), weights = 2^-seq_along(radii)) {
   check_elements(weights, !(weights > 0 & weights < Inf), "weights", "positive")
   # Taking the farthest point each time makes every start of the list a net.
   roots <- sqrt(model)
-  nearest <- rep(Inf, nrow(model))
+  affinity <- numeric(nrow(model))
   chosen <- reach <- numeric()
-  while (max(nearest) > min(radii, 1) && length(chosen) < nrow(model)) {
-    chosen <- c(chosen, which.max(nearest))
-    nearest <- pmin(
-      nearest,
-      sqrt(pmax(0, 1 - drop(roots %*% roots[which.max(nearest), ])))
-    )
-    nearest[chosen] <- 0
-    reach <- c(reach, max(nearest))
+  farthest <- 1
+  while (min(reach, Inf) > min(radii)) {
+    chosen <- c(chosen, farthest)
+    affinity <- pmax.int(affinity, roots %*% roots[farthest, ])
+    affinity[farthest] <- 1
+    farthest <- which.min(affinity)
+    reach <- c(reach, sqrt(max(0, 1 - affinity[farthest])))
   }
   sizes <- vapply(radii, function(radius) which.max(reach <= radius), 0L)
   new_candidates(
