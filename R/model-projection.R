@@ -27,7 +27,7 @@ projected_limits <- function(quantity, rows, alpha) {
   space <- search_space(fit, quantity$of, threshold)
   values <- space$values(points)
   modes <- Filter(function(component) !component$fixed, fit$proposal)
-  nearest <- max.col(do.call(cbind, log_components(modes, points)), "first")
+  nearest <- max.col(log_components(modes, points), "first")
   end <- function(row, side) {
     scale <- side / max(diff(range(values[, row])) / 6, 1e-300)
     side *

@@ -39,12 +39,12 @@ draw_proposal <- function(proposal, n) {
   )
 }
 
-#' @return List of numeric vectors: each component's part of the density, in
-#'   logs.
+#' @return Numeric matrix with a column for each component: its part of the
+#'   density, in logs.
 #' @noRd
 log_components <- function(proposal, points) {
   total <- sum(component_weights(proposal))
-  lapply(proposal, function(t) {
+  parts <- lapply(proposal, function(t) {
     d <- length(t$center)
     distance <- column_sums(
       backsolve(t$root, points - t$center, transpose = TRUE)^2,
@@ -57,19 +57,11 @@ log_components <- function(proposal, points) {
       sum(log(diag(t$root))) -
       (t$df + d) / 2 * log1p(distance / t$df)
   })
-}
-
-log_sum_parts <- function(parts) {
-  if (length(parts) == 1) {
-    return(parts[[1]])
-  }
-  largest <- do.call(pmax, parts)
-  largest +
-    log(Reduce(function(total, part) total + exp(part - largest), parts, 0))
+  do.call(cbind, parts)
 }
 
 log_proposal <- function(proposal, points) {
-  log_sum_parts(log_components(proposal, points))
+  row_log_sums(log_components(proposal, points))
 }
 
 #' One step of the EM algorithm towards weighted points
@@ -80,11 +72,11 @@ log_proposal <- function(proposal, points) {
 refit_proposal <- function(proposal, points, weight) {
   free <- !vapply(proposal, `[[`, NA, "fixed")
   parts <- log_components(proposal[free], points)
-  whole <- log_sum_parts(parts)
+  whole <- row_log_sums(parts)
   free_weight <- sum(component_weights(proposal[free]))
   proposal[free] <- Map(
-    function(t, part) {
-      own <- weight * exp(part - whole) + 1e-300
+    function(t, column) {
+      own <- weight * exp(parts[, column] - whole) + 1e-300
       share <- sum(own)
       own <- own / share
       center <- drop(points %*% own)
@@ -100,7 +92,7 @@ refit_proposal <- function(proposal, points, weight) {
       )
     },
     proposal[free],
-    parts
+    seq_len(ncol(parts))
   )
   proposal
 }
@@ -162,7 +154,7 @@ fit_proposal <- function(points, most = 8) {
 #' Halve each component along the direction in which it looks most two-humped
 #' @noRd
 split_components <- function(proposal, points) {
-  owner <- max.col(do.call(cbind, log_components(proposal, points)), "first")
+  owner <- max.col(log_components(proposal, points), "first")
   halves <- Map(
     function(t, index) {
       white <- backsolve(
