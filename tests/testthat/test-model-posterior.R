@@ -123,7 +123,9 @@ test_that("a curved posterior is sampled, and an unidentified parameter is unbou
     },
     vectorised = TRUE
   )
-  fit <- fit_model(model, -1)
+  # On so thin a ridge, one estimate of the evidence has heavy tails.
+  fits <- replicate(7, fit_model(model, -1), simplify = FALSE)
+  typical <- function(figure) median(vapply(fits, figure, 0))
   moment <- function(power) {
     integrate(
       function(a) a^power * dnorm(a, 0, 2) * dnorm(a^2 - 1, 0, 2),
@@ -132,12 +134,19 @@ test_that("a curved posterior is sampled, and an unidentified parameter is unbou
     )$value
   }
   expect_close(
-    colMeans(fit$draws^2)[c(1, 3)],
+    c(
+      typical(function(fit) mean(fit$draws[, "a"]^2)),
+      typical(function(fit) mean(fit$draws[, "c"]^2))
+    ),
     c(moment(2) / moment(0), 4),
     relative = 0.1
   )
-  expect_close(fit$log_predictive$log, log(moment(0)), 0.1)
-  expect_identical(c(confint(fit, "c")), c(-Inf, Inf))
+  expect_close(
+    typical(function(fit) fit$log_predictive$log),
+    log(moment(0)),
+    0.1
+  )
+  expect_identical(c(confint(fits[[1]], "c")), c(-Inf, Inf))
 })
 
 test_that("a uniform's unknown end has its closed form", {
