@@ -9,7 +9,8 @@
 #' [set.seed()] fixes the result, whatever the plan.
 #'
 #' A replicate that fails counts as a miss. Its message is kept in the attribute
-#' `failures`, and printed.
+#' `failures`, and printed. Failing means raising an error: a worker whose R
+#' process dies stops the audit.
 #'
 #' @param truth One truth, as `simulate` and [covers()] take it. Or a grid of
 #'   truths: a list of them, or a data frame with a row for each.

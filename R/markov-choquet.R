@@ -10,7 +10,9 @@
 #' Gibbs chains give 4,000 draws. They are run again with more thinning until
 #' every \eqn{\hat{R}}{R-hat} is below 1.02 and every effective sample size
 #' above 400. The fit prints both, and warns if they were not reached.
-#' [sample_posterior()] runs new chains, so its draws are not independent.
+#' That is common from five states and some thousands of transitions on, where
+#' the posterior has many narrow modes. [sample_posterior()] runs new chains, so
+#' its draws are not independent.
 #'
 #' Confidence intervals keep their guarantee whatever the sampler does.
 #' [confidence_set()] and [bayes_test()] use independent Dirichlet rows with the

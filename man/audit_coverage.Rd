@@ -67,7 +67,8 @@ future.apply package. They report to the progressr package if it is loaded.
 \code{\link[=set.seed]{set.seed()}} fixes the result, whatever the plan.
 
 A replicate that fails counts as a miss. Its message is kept in the attribute
-\code{failures}, and printed.
+\code{failures}, and printed. Failing means raising an error: a worker whose R
+process dies stops the audit.
 }
 \examples{
 set.seed(1)

@@ -25,7 +25,9 @@ are uncorrelated, but dependent, and the posterior is not conjugate. Four
 Gibbs chains give 4,000 draws. They are run again with more thinning until
 every \eqn{\hat{R}}{R-hat} is below 1.02 and every effective sample size
 above 400. The fit prints both, and warns if they were not reached.
-\code{\link[=sample_posterior]{sample_posterior()}} runs new chains, so its draws are not independent.
+That is common from five states and some thousands of transitions on, where
+the posterior has many narrow modes. \code{\link[=sample_posterior]{sample_posterior()}} runs new chains, so
+its draws are not independent.
 
 Confidence intervals keep their guarantee whatever the sampler does.
 \code{\link[=confidence_set]{confidence_set()}} and \code{\link[=bayes_test]{bayes_test()}} use independent Dirichlet rows with the
