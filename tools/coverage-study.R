@@ -203,9 +203,9 @@ study(
 )
 study(
   "Boundary",
-  "The same, taken to be uniform of known width",
+  "A steep density, taken to be uniform of known width",
   0:1,
-  thin_ends,
+  function(ends) rbeta(20, 8, 1),
   function(x) fit_boundary(x, 1),
   usual[-2]
 )
