@@ -25,6 +25,7 @@ run_replicates <- function(n, task, replicate, ..., gather = identity) {
       credconf.threads = if (in_parallel) 1 else getOption("credconf.threads")
     )
     on.exit(options(old))
+    # This sets the kind of generator; each replicate sets its own seed.
     results <- with_seed(1, try_each(chunk, seeds, replicate, ...), kinds)
     advance()
     gather(results)

@@ -124,12 +124,15 @@ CC_KERNEL void cc_sum_pairs(const void *data, cc_range tasks) {
          k < cc_min(from + CC_TILE_B, pairs->n_b); k++) {
       if (end - first == CC_TILE_A) {
         cc_sum_columns(pairs, first, CC_TILE_A, k);
+      } else {
+        for (size_t i = first; i < end; i++) {
+          cc_sum_columns(pairs, i, 1, k);
+        }
       }
-      for (size_t i = first; i < end && end - first < CC_TILE_A; i++) {
-        cc_sum_columns(pairs, i, 1, k);
-      }
-      for (size_t i = first; i < end && symmetric && k >= end; i++) {
-        pairs->result[k + i * pairs->n_a] = pairs->result[i + k * pairs->n_a];
+      if (symmetric && k >= end) {
+        for (size_t i = first; i < end; i++) {
+          pairs->result[k + i * pairs->n_a] = pairs->result[i + k * pairs->n_a];
+        }
       }
     }
   }

@@ -19,8 +19,8 @@ static cc_values take_sketch(const cc_mixture *s, cc_arena *arena) {
 }
 
 static cc_mixture_fit take_fit(size_t n, cc_arena *arena) {
-  double *const density = cc_arena_take(arena, 2 * n, sizeof(double));
-  return (cc_mixture_fit){density, density ? density + n : NULL, 0};
+  return (cc_mixture_fit){.density = cc_arena_take(arena, n, sizeof(double)),
+                          .trial = cc_arena_take(arena, n, sizeof(double))};
 }
 
 void cc_mixture_layout(cc_mixture *sampler, cc_arena *arena,
